@@ -23,11 +23,13 @@ import (
 
 const roundTrip = 20 * time.Millisecond
 
-// fakeNetwork is a cluster for a synctest bubble. An object named "hang" never
-// comes, and one named by a number is refused with that status.
+// fakeNetwork is a cluster for a synctest bubble. An object named "hang" never comes, one
+// named "slow" takes three seconds, and one named by a number is refused with that status.
 type fakeNetwork struct {
 	hangs, refuses atomic.Bool
 	probes         atomic.Int32
+	// latency is added to every round trip.
+	latency time.Duration
 }
 
 func (n *fakeNetwork) RoundTrip(r *http.Request) (*http.Response, error) {
@@ -42,7 +44,15 @@ func (n *fakeNetwork) RoundTrip(r *http.Request) (*http.Response, error) {
 		<-r.Context().Done()
 		return nil, r.Context().Err()
 	}
-	<-time.After(roundTrip)
+	took := roundTrip + n.latency
+	if name == "slow" {
+		took += 3 * time.Second
+	}
+	select {
+	case <-time.After(took):
+	case <-r.Context().Done():
+		return nil, r.Context().Err()
+	}
 	w := httptest.NewRecorder()
 	if status, err := strconv.Atoi(name); err == nil {
 		w.WriteHeader(status)

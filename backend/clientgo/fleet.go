@@ -48,6 +48,12 @@ type Fleet struct {
 	// IdleTimeout releases a client that is neither asked for nor called for so
 	// long. The default is 30 minutes. A negative value means never.
 	IdleTimeout time.Duration
+	// Patience keeps a sick cluster from taking the time of others. Once a request has
+	// gone unanswered for so long, the cluster is probed. If that takes as long again,
+	// the cluster is unreachable. If the probe is answered and the request is a write,
+	// only one write of that kind at a time waits for its timeout. One second suits most
+	// fleets. By default every call waits for its timeout.
+	Patience time.Duration
 
 	mu      sync.Mutex // never held during I/O or a hook
 	members map[memberKey]*member
@@ -113,7 +119,7 @@ func (f *Fleet) memberFor(key memberKey, ref backend.ClusterRef, access Access, 
 		return old, nil
 	}
 
-	m := newMember(access.Version, f.added.Add(1), cmp.Or(f.IdleTimeout, defaultIdleTimeout))
+	m := newMember(access.Version, f.added.Add(1), cmp.Or(f.IdleTimeout, defaultIdleTimeout), f.Patience)
 	if f.members == nil {
 		f.members = map[memberKey]*member{}
 	}

@@ -106,7 +106,10 @@ func (l *link) RoundTrip(req *http.Request) (*http.Response, error) {
 	if req.Response != nil && (req.URL.Scheme != l.server.Scheme || req.URL.Host != l.server.Host) {
 		return nil, errors.New("refused a redirect to another server")
 	}
-	return l.transport.RoundTrip(req)
+	end := guardRequest(req.Context())
+	reply, err := l.transport.RoundTrip(req)
+	end(err)
+	return reply, err
 }
 
 // probe reports whether the API server answers, if only with a refusal. If it is

@@ -1,7 +1,6 @@
 package clientgo
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -24,15 +23,16 @@ type member struct {
 	idleTimeout time.Duration
 	idle        *time.Timer // nil without a timeout
 
-	built   chan struct{} // closed once client is set, or never will be
-	client  backend.ClusterClient
-	link    link
-	breaker breaker
-	stalls  stalls
+	built    chan struct{} // closed once client is set, or never will be
+	client   backend.ClusterClient
+	link     link
+	breaker  breaker
+	watchdog watchdog
 }
 
-func newMember(version string, number uint64, idleTimeout time.Duration) *member {
+func newMember(version string, number uint64, idleTimeout, patience time.Duration) *member {
 	m := &member{version: version, number: number, idleTimeout: idleTimeout, built: make(chan struct{}), link: newLink()}
+	m.watchdog.patience, m.watchdog.link = patience, &m.link
 	m.life, m.end = context.WithCancelCause(context.Background())
 	if idleTimeout > 0 {
 		m.idle = time.AfterFunc(idleTimeout, func() { m.release(released("it was idle")) })
@@ -68,7 +68,8 @@ func (m *member) use() error {
 	return m.breaker.err()
 }
 
-func (m *member) call(ctx context.Context, do func(context.Context) error) error {
+// call takes the zero writeKind for a read.
+func (m *member) call(ctx context.Context, write writeKind, do func(context.Context) error) error {
 	if err := m.use(); err != nil {
 		return err
 	}
@@ -78,6 +79,10 @@ func (m *member) call(ctx context.Context, do func(context.Context) error) error
 	bound, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(m.life, cancel)()
+	guarded := &guardedCall{member: m, write: write, cancel: cancel}
+	if m.watchdog.patience > 0 {
+		bound = context.WithValue(bound, guardedCallKey{}, guarded)
+	}
 
 	err := do(bound)
 	if err == nil || errors.Is(ctx.Err(), context.Canceled) {
@@ -87,45 +92,40 @@ func (m *member) call(ctx context.Context, do func(context.Context) error) error
 	if cause := m.use(); cause != nil {
 		return cause
 	}
-	if isSilence(err) {
-		m.breaker.trip(m.life, err, m.link.probe)
+	switch {
+	case guarded.stalled.Load() && bound.Err() != nil:
+		return write.stalledError()
+	case isSilence(err):
+		m.breaker.trip(m.life, err, m.watchdog.probe)
 		return unreachable(err)
 	}
 	return err
 }
 
-func (m *member) write(ctx context.Context, scope writeScope, do func(context.Context) error) error {
-	// Neither an outage nor a caller that is out of time says anything about writes.
-	if err := cmp.Or(m.use(), ctx.Err()); err != nil {
-		return err
-	}
-	return m.stalls.try(scope, func() error { return m.call(ctx, do) })
-}
-
 func (m *member) Get(ctx context.Context, key types.NamespacedName, into backend.Object, opts backend.GetOptions) error {
-	return m.call(ctx, func(ctx context.Context) error { return m.client.Get(ctx, key, into, opts) })
+	return m.call(ctx, writeKind{}, func(ctx context.Context) error { return m.client.Get(ctx, key, into, opts) })
 }
 
 func (m *member) List(ctx context.Context, into backend.ObjectList, opts backend.ListOptions) error {
-	return m.call(ctx, func(ctx context.Context) error { return m.client.List(ctx, into, opts) })
+	return m.call(ctx, writeKind{}, func(ctx context.Context) error { return m.client.List(ctx, into, opts) })
 }
 
 func (m *member) Create(ctx context.Context, obj backend.Object, opts backend.CreateOptions) error {
-	return m.write(ctx, scopeOf(obj), func(ctx context.Context) error { return m.client.Create(ctx, obj, opts) })
+	return m.call(ctx, writeKindOf(obj), func(ctx context.Context) error { return m.client.Create(ctx, obj, opts) })
 }
 
 func (m *member) Apply(ctx context.Context, obj *unstructured.Unstructured, opts backend.ApplyOptions) error {
-	return m.write(ctx, scopeOf(obj), func(ctx context.Context) error { return m.client.Apply(ctx, obj, opts) })
+	return m.call(ctx, writeKindOf(obj), func(ctx context.Context) error { return m.client.Apply(ctx, obj, opts) })
 }
 
 func (m *member) Patch(ctx context.Context, obj backend.Object, t types.PatchType, data []byte, opts backend.PatchOptions) error {
-	return m.write(ctx, scopeOf(obj), func(ctx context.Context) error { return m.client.Patch(ctx, obj, t, data, opts) })
+	return m.call(ctx, writeKindOf(obj), func(ctx context.Context) error { return m.client.Patch(ctx, obj, t, data, opts) })
 }
 
 func (m *member) Delete(ctx context.Context, obj backend.Object, opts backend.DeleteOptions) error {
-	scope := scopeOf(obj)
-	scope.deletes = true
-	return m.write(ctx, scope, func(ctx context.Context) error { return m.client.Delete(ctx, obj, opts) })
+	write := writeKindOf(obj)
+	write.deletes = true
+	return m.call(ctx, write, func(ctx context.Context) error { return m.client.Delete(ctx, obj, opts) })
 }
 
 // LastChange implements [backend.ChangeTracker], as far as the member's client does.

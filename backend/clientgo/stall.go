@@ -1,10 +1,7 @@
 package clientgo
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"sync"
 	"time"
@@ -12,91 +9,82 @@ import (
 	"github.com/kubeconvoy/convoy/backend"
 )
 
-// A cluster may answer all but some writes, as when an admission webhook hangs.
-// Its breaker then closes at once, and every such write would cost a whole timeout.
+// A cluster may answer all but some writes, as when an admission webhook hangs. Were each
+// to wait for its timeout, a few owners would hold every worker. So one overdue write at a
+// time is a trial, which gets its whole time, and the others of its kind are cut short.
+// All are still sent, because the webhook may hang for some objects only.
 
 const (
-	// One timeout may be the start of an outage. A second came after the server had answered a probe.
-	timeoutsToStall = 2
-	firstStall      = 15 * time.Second
-	longestStall    = 2 * time.Minute
-	// stallMemory keeps the timeouts of two separate outages from adding up.
+	// trialPause keeps a pass with many objects from making one trial after another.
+	trialPause = 15 * time.Second
+	// stallMemory is how long what a trial showed is taken to hold.
 	stallMemory = 10 * time.Minute
+	// stalledShare is the part of the patience that a write gets while its kind is stalled.
+	stalledShare = 10
 )
 
-// A writeScope is as narrow as a webhook can select. Were it wider, one object that hangs
-// could hold back healthy ones for ever, or an update hold back the delete that an abort needs.
-type writeScope struct {
-	kind, namespace, name string
-	deletes               bool
+// A writeKind has deletes apart, since few webhooks see them and an abort needs them.
+type writeKind struct {
+	kind    string
+	deletes bool
 }
 
-func scopeOf(obj backend.Object) writeScope {
+func writeKindOf(obj backend.Object) writeKind {
 	kind := obj.GetObjectKind().GroupVersionKind().Kind
 	if kind == "" {
 		kind = reflect.TypeOf(obj).Elem().Name()
 	}
-	return writeScope{kind: kind, namespace: obj.GetNamespace(), name: obj.GetName()}
+	return writeKind{kind: kind}
 }
 
 // stalledError is not [backend.ErrUnreachable], since the cluster is not.
-type stalledError struct{ writeScope }
-
-func (e stalledError) Error() string {
-	return fmt.Sprintf("writes of %s %s get no answer, although the server does answer; an admission webhook may hang", e.kind, e.name)
+func (k writeKind) stalledError() error {
+	return fmt.Errorf("writes of kind %s get no answer, although the server does answer; an admission webhook may hang", k.kind)
 }
 
-// stalls has the scopes whose last writes timed out. Its zero value has none.
+// stalls has the last trial of each kind. Its zero value has none.
 type stalls struct {
 	mu     sync.Mutex
-	scopes map[writeScope]*stall
+	trials map[writeKind]trial
 }
 
-type stall struct {
-	timeouts    int
-	lastTimeout time.Time
-	// until is when the next write may be tried.
-	until time.Time
+type trial struct {
+	underWay, answered bool
+	took               time.Duration
+	ended              time.Time
 }
 
-func (s *stall) hold(now time.Time) {
-	if s.timeouts >= timeoutsToStall {
-		s.until = now.Add(min(firstStall<<min(s.timeouts-timeoutsToStall, 8), longestStall))
-	}
-}
-
-// try makes a write, unless those of its scope are being held back.
-func (s *stalls) try(scope writeScope, write func() error) error {
-	began := time.Now()
-	s.mu.Lock()
-	maps.DeleteFunc(s.scopes, func(_ writeScope, old *stall) bool { return began.Sub(old.lastTimeout) > stallMemory })
-	known := s.scopes[scope]
-	held := known != nil && began.Before(known.until)
-	if known != nil && !held {
-		known.hold(began) // One write finds out for all.
-	}
-	s.mu.Unlock()
-	if held {
-		return stalledError{scope}
-	}
-
-	err := write()
+// patienceFor returns how long a write may go unanswered before it is overdue.
+func (s *stalls) patienceFor(kind writeKind, usual time.Duration) time.Duration {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	switch known = s.scopes[scope]; {
-	case errors.Is(err, context.Canceled):
-	case !errors.Is(err, context.DeadlineExceeded):
-		delete(s.scopes, scope)
-	case known == nil:
-		if s.scopes == nil {
-			s.scopes = map[writeScope]*stall{}
-		}
-		s.scopes[scope] = &stall{timeouts: 1, lastTimeout: time.Now()}
-	case !began.Before(known.lastTimeout): // Writes that were under way together count once.
-		known.timeouts++
-		known.lastTimeout = time.Now()
-		known.hold(known.lastTimeout)
-		return stalledError{scope}
+	last := s.trials[kind]
+	switch {
+	case !last.underWay && time.Since(last.ended) > stallMemory:
+		return usual
+	case last.answered: // Such writes may be slow, but they work.
+		return max(usual, 2*last.took)
 	}
-	return err
+	return usual / stalledShare
+}
+
+// beginTrial reports whether an overdue write may go on.
+func (s *stalls) beginTrial(kind writeKind) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	last := s.trials[kind]
+	if last.underWay || !last.answered && time.Since(last.ended) < trialPause {
+		return false
+	}
+	if s.trials == nil {
+		s.trials = map[writeKind]trial{}
+	}
+	s.trials[kind] = trial{underWay: true}
+	return true
+}
+
+func (s *stalls) endTrial(kind writeKind, took time.Duration, answered bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.trials[kind] = trial{answered: answered, took: took, ended: time.Now()}
 }

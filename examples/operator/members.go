@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -17,17 +18,19 @@ import (
 // +kubebuilder:rbac:groups="",resources=secrets,verbs=list;watch
 // +kubebuilder:rbac:groups=examples.kubeconvoy.dev,resources=clusters,verbs=list;watch
 
-// memberSettings are the flags that say where the members' credentials are.
+// memberSettings are the flags that say how the members are reached.
 type memberSettings struct {
 	kubeconfig      string
 	secretNamespace string
 	secretFormat    clientgo.Format
+	patience        time.Duration
 }
 
 func (s *memberSettings) addFlags(flags *flag.FlagSet) {
 	flags.StringVar(&s.kubeconfig, "members", "", "a kubeconfig `file` with one context for each member cluster")
 	flags.StringVar(&s.secretNamespace, "member-secrets", "", "instead of --members, a `namespace` of the hub with one Secret for each member cluster")
 	flags.TextVar(&s.secretFormat, "member-secret-format", clientgo.FormatKubeconfig, "the `format` of those Secrets: kubeconfig, cluster-api, argo-cd or address")
+	flags.DurationVar(&s.patience, "member-patience", time.Second, "how long a member may leave a request unanswered before it is probed; 0 waits for the timeout")
 }
 
 func (s memberSettings) validate() error {

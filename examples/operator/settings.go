@@ -36,6 +36,7 @@ type settings struct {
 	leaderElect           bool
 	leaseNamespace        string
 	metricsAddr           string
+	pprofAddr             string
 	repositories          []string
 	operations            operationSettings
 	staticPods            staticPodSettings
@@ -56,6 +57,7 @@ func (s *settings) addFlags(flags *flag.FlagSet) {
 	flags.BoolVar(&s.leaderElect, "leader-elect", false, "act only while holding the shard's lease, so that other copies can stand by")
 	flags.StringVar(&s.leaseNamespace, "leader-election-namespace", "default", "keep the leases in this `namespace` of the hub")
 	flags.StringVar(&s.metricsAddr, "metrics-bind-address", "", "serve metrics at this `address`, such as 127.0.0.1:8080 (default none)")
+	flags.StringVar(&s.pprofAddr, "pprof-bind-address", "", "serve profiles at this `address`, such as 127.0.0.1:6060 (default none)")
 	flags.Func("chart-repository", "let Releases use the chart repository at this `URL`; may be repeated (default none)", func(url string) error {
 		s.repositories = append(s.repositories, url)
 		return nil
@@ -99,8 +101,9 @@ func validateNamespace(flagName, value string) error {
 func (s settings) managerOptions() ctrl.Options {
 	opts := ctrl.Options{
 		// "0" turns the server off. Left empty, it would listen on every interface.
-		Metrics:    metricsserver.Options{BindAddress: cmp.Or(s.metricsAddr, "0")},
-		Controller: config.Controller{MaxConcurrentReconciles: s.workers},
+		Metrics:          metricsserver.Options{BindAddress: cmp.Or(s.metricsAddr, "0")},
+		Controller:       config.Controller{MaxConcurrentReconciles: s.workers},
+		PprofBindAddress: s.pprofAddr,
 
 		LeaderElection:          s.leaderElect,
 		LeaderElectionNamespace: s.leaseNamespace,
