@@ -51,6 +51,9 @@ type history struct {
 	// damaging is set while the test itself removes pods.
 	damaging     bool
 	wasAvailable sets.Set[types.UID]
+	// lag is how far cached reads are behind, and damagedAt when the test last deleted a workload.
+	lag       time.Duration
+	damagedAt time.Time
 }
 
 func newHistory(t testing.TB, rt *rapid.T) *history {
@@ -170,7 +173,7 @@ var events = map[string]func(*history, *rapid.T){
 		h.damaging = true
 		h.must(h.admin.Delete(h.t.Context(), workloads[0], backend.DeleteOptions{}))
 		h.World.Advance(0)
-		h.damaging = false
+		h.damaging, h.damagedAt = false, h.World.Clock().Now()
 	},
 	"copy labels": func(h *history, rt *rapid.T) {
 		workloads := h.workloads()[h.drawPool(rt).Name]
@@ -200,8 +203,16 @@ var events = map[string]func(*history, *rapid.T){
 	"downtime": func(h *history, rt *rapid.T) {
 		h.World.Advance(rapid.SampledFrom([]time.Duration{time.Minute, 24 * time.Hour}).Draw(rt, "for"))
 	},
+	"the cache falls behind": func(h *history, rt *rapid.T) {
+		h.setLag(rapid.SampledFrom([]time.Duration{0, 10 * time.Second, time.Minute}).Draw(rt, "by"))
+	},
 	"lose the status": func(h *history, _ *rapid.T) { h.Status = pool.Status{} },
 	"converge":        func(h *history, _ *rapid.T) { h.converge() },
+}
+
+func (h *history) setLag(d time.Duration) {
+	h.lag = d
+	h.World.Hub().SetReadLag(d)
 }
 
 // workloads returns each pool's.
@@ -236,6 +247,7 @@ func (h *history) run(d time.Duration) {
 
 func (h *history) converge() {
 	h.World.Intercept(nil)
+	h.setLag(0)
 	for _, name := range sites {
 		h.cordon(name, false)
 		h.setReady(name, "True")
@@ -286,7 +298,8 @@ func (h *history) checkAfterPass() {
 	if state.Message == "" || strings.HasSuffix(state.Message, ": ") || state.Reason == "Unspecified" {
 		h.t.Errorf("the state is %+v", state)
 	}
-	if state.Phase != conditions.Settled {
+	damageIsUnseen := h.lag > 0 && h.World.Clock().Since(h.damagedAt) <= h.lag
+	if state.Phase != conditions.Settled || damageIsUnseen {
 		return
 	}
 	want := map[string]map[string]int{}

@@ -9,7 +9,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeconvoy/convoy/backend/workload"
@@ -90,7 +89,7 @@ func (p *planner) member(name string) *member {
 // syncPools returns the pools that there should be, and marks the others as going.
 func (p *planner) syncPools() []Definition {
 	spec := &p.req.Spec
-	sites, listed := spec.sites(p.seen.nodes), map[string]bool{}
+	sites, listed := spec.sites(p.seen.nodes.all()), map[string]bool{}
 	for _, d := range spec.Pools {
 		listed[d.Name] = true
 	}
@@ -146,25 +145,12 @@ func (p *planner) claim(m *member) {
 // checkNodes finds out whether a pool has a node to run on. A cluster that shows no
 // nodes at all says nothing about that.
 func (p *planner) checkNodes(m *member) {
-	if len(p.seen.nodes) == 0 {
+	nodes := cmp.Or(p.seen.nodesByPool[m.row.Name], p.seen.nodes)
+	if len(nodes.all()) == 0 {
 		return
 	}
-	term := m.NodeSelectorTerm
-	anywhere := len(term.MatchExpressions)+len(term.MatchFields) == 0
-	selector := nodeaffinity.NewLazyErrorNodeSelector(&corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{term}})
-	found := false
-	for i := range p.seen.nodes {
-		node := &p.seen.nodes[i]
-		if matches, _ := selector.Match(node); matches || anywhere { // Validated.
-			if slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
-				return c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue
-			}) {
-				return
-			}
-			found = true
-		}
-	}
-	m.offline, m.vacant = found, !found && m.live != nil && m.live.Counts.AvailableReplicas == 0
+	found, ready := nodes.match(m.NodeSelectorTerm)
+	m.offline, m.vacant = found && !ready, !found && m.live != nil && m.live.Counts.AvailableReplicas == 0
 }
 
 // holdings marks the pools whose pods cannot be scheduled, and returns what each keeps.

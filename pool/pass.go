@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeconvoy/convoy/backend"
@@ -20,7 +21,11 @@ import (
 	"github.com/kubeconvoy/convoy/internal/revision"
 )
 
-const defaultHistoryLimit = 10
+const (
+	defaultHistoryLimit = 10
+	// maxRefreshes bounds the plans of a pass whose cache is wrong about one pool after another.
+	maxRefreshes = 4
+)
 
 // A pass does the reading and writing around a planner. It is a [reconcile.Pass].
 type pass struct {
@@ -38,7 +43,7 @@ type pass struct {
 
 func (r *Reconciler) begin(req Request) *pass {
 	p := &pass{opts: r.Options.WithDefaults(), set: Set{Cluster: r.Hub, Owner: req.Owner, Spec: req.Spec, Namespace: r.Namespace, Options: r.Options}}
-	p.req = req
+	p.req, p.memo = req, newMemo()
 	p.history = revision.History{Hub: p.set.cluster(), Namespace: p.set.namespace()}
 	if r.Cluster != nil {
 		p.set.Cluster = r.Cluster
@@ -57,7 +62,6 @@ func (p *pass) check() error {
 
 // Decide reads the world, and works out the plan and the writes that it needs.
 func (p *pass) Decide(ctx context.Context, live bool) error {
-	stored := &p.req.Status
 	if err := p.history.Load(ctx, live); err != nil {
 		return err
 	}
@@ -66,28 +70,75 @@ func (p *pass) Decide(ctx context.Context, live bool) error {
 			return cmp.Or(err, invalid(specPath.Child("workload", "kind"), errors.New("cannot change from "+was.Kind+"; create another owner, and then delete this one")))
 		}
 	}
-	seen, err := p.observe(ctx, p.pods, live)
+	if live && !p.fence.Overtaken() {
+		if confirmed, err := p.confirm(ctx); confirmed || err != nil {
+			return err
+		}
+	}
+	seen, err := p.observe(ctx, live)
 	if err != nil {
 		return err
 	}
+	return p.planOn(ctx, seen)
+}
+
+// confirm reads live the pools that the plan rests on, and makes it again. It may then be
+// another, which rests on more. confirm reports false if all pools must be read.
+func (p *pass) confirm(ctx context.Context) (bool, error) {
+	p.setFence(&p.seen)
+	if p.fence.Overtaken() || p.history.Find(p.revisionData()) != p.revision {
+		return false, nil
+	}
+	read := sets.New[string]()
+	for range maxRefreshes {
+		needed := p.evidenceFor(p.due)
+		if needed.allPools || p.prunesHistory() {
+			return false, nil
+		}
+		unread := needed.pools.Difference(read)
+		if len(unread) == 0 {
+			return true, nil
+		}
+		if ok, err := p.refresh(ctx, unread); !ok || err != nil {
+			return false, err
+		}
+		read = read.Union(unread)
+		if err := p.planOn(ctx, p.seen); err != nil || p.fence.Overtaken() {
+			return true, err
+		}
+	}
+	return false, nil
+}
+
+func (p *pass) setFence(seen *observation) {
+	stored := &p.req.Status
 	p.fence = reconcile.NewFence(stored.Decision)
 	p.fence.See(p.history.Decision())
 	p.fence.See(seen.decision())
 	if p.history.Empty() && stored.UpdateRevision != "" {
 		p.fence.SeeRecordsLost()
 	}
+}
+
+func (p *pass) revisionData() map[string]any {
+	return map[string]any{"workload": p.template.manifest.Object}
+}
+
+// planOn works out the plan and its writes from what was read, unless the pass is overtaken.
+func (p *pass) planOn(ctx context.Context, seen observation) error {
+	p.setFence(&seen)
 	if p.fence.Overtaken() {
 		return nil
 	}
-	if err := p.checkSize(p.req.Spec.definitions(p.req.Spec.sites(seen.nodes))); err != nil {
+	if err := p.checkSize(p.req.Spec.definitions(p.req.Spec.sites(seen.nodes.all()))); err != nil {
 		return err
 	}
-	name, err := p.history.Ensure(ctx, map[string]any{"workload": p.template.manifest.Object})
+	name, err := p.history.Ensure(ctx, p.revisionData())
 	if err != nil {
 		return err
 	}
 	p.planner = planner{
-		req: p.req, template: p.template, revision: name, seen: seen, now: p.opts.Clock.Now(),
+		req: p.req, template: p.template, revision: name, seen: seen, now: p.opts.Clock.Now(), memo: p.memo,
 		claimable:     func(other *Pool) error { return p.cluster.Claimable(other.Object, p.req.Spec.Adopt) },
 		neverScaledUp: func(own *Pool) bool { return p.cluster.NeverScaledUp(own.Object) },
 	}
@@ -95,13 +146,15 @@ func (p *pass) Decide(ctx context.Context, live bool) error {
 		return reconcile.Stalling(err) // More nodes, or fewer, may cure it.
 	}
 	p.due = p.writes(p.cluster)
-	p.explainPods(ctx)
 	return nil
 }
 
 // explainPods adds the pods' own trouble to their workload's. That costs a request, so it
 // is done only for the few rows that had a message after the last pass.
 func (p *pass) explainPods(ctx context.Context) {
+	if p.fence.Overtaken() {
+		return
+	}
 	for _, m := range p.order {
 		if m.row.Message != "" && m.live != nil && !m.healthy() && !m.offline {
 			m.live.Health = health.Explain(ctx, p.cluster, m.live.Object, m.live.Health)
@@ -131,9 +184,13 @@ func (p *pass) NeedsLiveRead() bool {
 	if p.Decided() || len(p.due) > 0 || !p.history.Committed(p.revision, p.inUse(), p.historyLimit()) {
 		return true
 	}
-	return slices.ContainsFunc(p.order, func(m *member) bool {
-		return m.row.Health != workload.Healthy && m.verdict(false).State == workload.Healthy
-	})
+	return p.completes(p.due) || slices.ContainsFunc(p.order, (*member).recovers)
+}
+
+// prunesHistory reports whether Act would delete a revision, which any pool may still be using.
+func (p *pass) prunesHistory() bool {
+	unused := sets.KeySet(p.history.All()).Delete(p.revision).Delete(p.inUse()...)
+	return len(unused) > p.historyLimit()
 }
 
 func (p *pass) inUse() []string {

@@ -18,8 +18,10 @@ type observation struct {
 	// These are the workloads that are not ours, and are read only if a pool has none.
 	othersByPool map[string][]*Pool
 	othersByName map[string]*Pool
-	nodes        []corev1.Node
-	// pods are read only for [Overflow], while some are not available.
+	// nodes are all of the cluster's, or nil. Those in nodesByPool stand in for them.
+	nodes       *nodeList
+	nodesByPool map[string]*nodeList
+	// pods are read only for [Overflow], of the pools that are not healthy.
 	pods []corev1.Pod
 }
 
@@ -30,6 +32,7 @@ type planner struct {
 	revision string
 	seen     observation
 	now      time.Time
+	memo     *memo
 	// claimable says why someone else's workload may not be adopted.
 	claimable func(*Pool) error
 	// neverScaledUp says that an autoscaled workload still has the 0 replicas that we gave it.
@@ -79,7 +82,7 @@ func (p *planner) plan() error {
 // render works out one pool's workload, or why it can have none.
 func (p *planner) render(m *member, target Target) {
 	var err error
-	m.rendering, err = p.template.render(target)
+	m.rendering, err = p.memo.render(p.template, target)
 	switch {
 	case err != nil:
 		m.fail(ReasonRenderFailed, err)
@@ -141,10 +144,7 @@ func (p *planner) isPlainScaleDown() bool {
 
 // replicasMove reports whether some pool is about to lose pods, other than in a plain scale-down.
 func (p *planner) replicasMove() bool {
-	stored := map[string]PoolStatus{}
-	for _, row := range p.req.Status.Pools {
-		stored[row.Name] = row
-	}
+	stored := rowsByName(p.req.Status.Pools)
 	var someShrinks, someGrows bool
 	for _, m := range p.order {
 		if m.row.Removing {

@@ -43,6 +43,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req Request) (backend.Result
 	if err := reconcile.Run(ctx, p); err != nil {
 		return p.fail(err)
 	}
+	p.explainPods(ctx)
 	return p.result(), nil
 }
 

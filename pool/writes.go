@@ -57,17 +57,22 @@ func (p *planner) writeFor(m *member, c *apply.Cluster) (func(context.Context, *
 		return func(ctx context.Context, c *apply.Cluster) error { return c.Patch(ctx, m.live.Object, patch) }, err
 	}
 
-	want, err := m.build(m.row.Workload, m.next, m.live)
 	var seen *unstructured.Unstructured
+	if m.live != nil {
+		seen = m.live.Object
+	}
+	compared := comparison{seen: seen, rendering: m.rendering, replicas: m.next}
+	if p.memo.current[compared] {
+		return nil, nil
+	}
+	want, err := m.build(m.row.Workload, m.next, m.live)
 	switch {
 	case err != nil:
 		return nil, err
 	case m.adoptee != nil:
 		return func(ctx context.Context, c *apply.Cluster) error { return c.Adopt(ctx, want, m.adoptee.Object) }, nil
-	case m.live != nil:
-		seen = m.live.Object
-	}
-	if c.Current(want, seen) {
+	case c.Current(want, seen):
+		p.memo.current[compared] = true
 		return nil, nil
 	}
 	if drift := c.DriftOf(want, seen); drift != nil && (drift.Contested || p.req.Spec.Drift.ReportOnly) {
