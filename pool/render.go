@@ -10,8 +10,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeconvoy/convoy/backend"
+	"github.com/kubeconvoy/convoy/backend/workload"
 	"github.com/kubeconvoy/convoy/internal/apply"
 	"github.com/kubeconvoy/convoy/internal/canonical"
 	"github.com/kubeconvoy/convoy/internal/names"
@@ -24,6 +26,8 @@ const maxWorkloadName = 52
 type template struct {
 	manifest *unstructured.Unstructured
 	control  PoolControl
+	// ownReplicas is the count in the manifest.
+	ownReplicas int32
 	// selector is the manifest's own, and label is the key that narrows it to a pool.
 	selector labels.Selector
 	label    string
@@ -58,7 +62,7 @@ func newTemplate(spec *Spec, owner backend.Owner, namespace string, control Pool
 	if read.Selector == nil || read.Selector.Empty() {
 		return nil, errors.New("it needs a selector")
 	}
-	return &template{manifest: manifest, control: control, selector: read.Selector, label: cmp.Or(spec.PoolLabel, DefaultPoolLabel), part: owner.Part}, nil
+	return &template{manifest: manifest, control: control, ownReplicas: read.Replicas, selector: read.Selector, label: cmp.Or(spec.PoolLabel, DefaultPoolLabel), part: owner.Part}, nil
 }
 
 // allPods selects the pods of every pool.
@@ -90,44 +94,55 @@ type rendering struct {
 // render patches the template first, and places the pods last, so that no patch
 // can take them out of their pool.
 func (t *template) render(target Target) (*rendering, error) {
-	r := &rendering{Target: target, template: t, patched: t.manifest.DeepCopy()}
-	for i, patch := range target.Patches {
-		patched, err := patch.Apply(r.patched)
-		if err == nil {
-			err = apply.CheckMetadata(patched)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("patch %d: %w", i, err)
-		}
-		r.patched = patched
-	}
-	read, err := t.control.Read(r.patched)
+	patched, replicas, err := t.patch(target.Patches)
 	if err != nil {
-		return nil, fmt.Errorf("after its patches: %w", err)
+		return nil, err
 	}
-	cleaned := r.patched.DeepCopy()
-	apply.Clean(cleaned)
-	switch {
-	case !sameSelector(read.Selector, t.selector):
-		return nil, errors.New("a patch may not change the selector")
-	case r.patched.GetLabels()[t.label] != t.manifest.GetLabels()[t.label]:
-		return nil, fmt.Errorf("a patch may not change the label %s", t.label)
-	case len(r.patched.GetOwnerReferences()) > 0 || !reflect.DeepEqual(labels.Merge(cleaned.GetLabels(), nil), labels.Merge(r.patched.GetLabels(), nil)):
-		return nil, errors.New("a patch may not change the owner")
-	}
-	if r.patched, r.replicas = cleaned, read.Replicas; target.Replicas != nil {
-		r.replicas = *target.Replicas
-	}
-
+	r := &rendering{Target: target, template: t, patched: patched, replicas: ptr.Deref(target.Replicas, replicas)}
 	bare, err := r.sized(0)
-	if err == nil {
-		read, err = t.control.Read(bare)
+	if err != nil {
+		return nil, err
 	}
+	read, err := t.control.Read(bare)
 	if err != nil {
 		return nil, err
 	}
 	r.pods, r.hash = read.Selector, canonical.Hash(bare.Object)
 	return r, nil
+}
+
+// patch returns the manifest with a pool's patches, and its replicas. Pools that have
+// none share the manifest itself, so the caller must not modify it.
+func (t *template) patch(patches []workload.Patch) (*unstructured.Unstructured, int32, error) {
+	if len(patches) == 0 {
+		return t.manifest, t.ownReplicas, nil
+	}
+	patched := t.manifest.DeepCopy()
+	for i, patch := range patches {
+		var err error
+		patched, err = patch.Apply(patched)
+		if err == nil {
+			err = apply.CheckMetadata(patched)
+		}
+		if err != nil {
+			return nil, 0, fmt.Errorf("patch %d: %w", i, err)
+		}
+	}
+	read, err := t.control.Read(patched)
+	if err != nil {
+		return nil, 0, fmt.Errorf("after its patches: %w", err)
+	}
+	cleaned := patched.DeepCopy()
+	apply.Clean(cleaned)
+	switch {
+	case !sameSelector(read.Selector, t.selector):
+		return nil, 0, errors.New("a patch may not change the selector")
+	case patched.GetLabels()[t.label] != t.manifest.GetLabels()[t.label]:
+		return nil, 0, fmt.Errorf("a patch may not change the label %s", t.label)
+	case len(patched.GetOwnerReferences()) > 0 || !reflect.DeepEqual(labels.Merge(cleaned.GetLabels(), nil), labels.Merge(patched.GetLabels(), nil)):
+		return nil, 0, errors.New("a patch may not change the owner")
+	}
+	return cleaned, read.Replicas, nil
 }
 
 func (r *rendering) sized(replicas int32) (*unstructured.Unstructured, error) {
