@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubeconvoy/convoy/backend"
+	"github.com/kubeconvoy/convoy/backend/workload"
 	"github.com/kubeconvoy/convoy/conditions"
 )
 
@@ -117,6 +118,16 @@ func TestPodsAreRemovedOnlyOnALiveReadOfEveryPool(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAMoveIsDecidedOnlyOnALiveReadOfEveryPool(t *testing.T) {
+	f := newFixture(t, "a", "b", "c")
+	f.Spec.Pools[1].Patches = []workload.Patch{{Patch: raw(`{spec: {template: {spec: {containers: [{name: web, image: "web:b"}]}}}}`)}}
+	f.settle()
+	f.behindTheCache(func() { f.World.CrashImage("web:b") })
+	f.Spec.Pools[0].Replicas, f.Spec.Pools[2].Replicas = amount("0"), amount("4")
+	f.runFor(45 * time.Second)
+	f.wantPods("a:[web:1:2] b:[web:b:2] c:[web:1:4]")
 }
 
 func TestAWorkloadThatLostItsPoolLabelIsRepairedAndNotMadeAgain(t *testing.T) {
