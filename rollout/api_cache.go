@@ -10,6 +10,9 @@ import (
 // last found them healthy. That needs clients which implement [backend.ChangeTracker], as
 // those of a controllerruntime.Watcher do.
 //
+// With one, the versions of Secrets are also looked for in the Hub's cache first, which
+// should then have the right to watch Secrets.
+//
 // It stands in only for reads from a client's cache, never for live ones, and may be replaced
 // by an empty one at any time. With one, an [Engine] or a health function must judge by the
 // objects alone, and not by the time. The zero value is empty, and it is safe for concurrent use.

@@ -43,6 +43,8 @@ type pass struct {
 	secrets []*unstructured.Unstructured
 	// hubSecrets are the versions of Secrets that the hub keeps, and their key.
 	hubSecrets []*unstructured.Unstructured
+	// hubSecretsCached says that they came from a cache, so that no write may rest on them.
+	hubSecretsCached bool
 	// allowClusterScope says that the owner may have objects outside any namespace.
 	allowClusterScope bool
 	// ignore lists the fields that are left to others.
@@ -127,10 +129,7 @@ func (p *pass) Decide(ctx context.Context, live bool) error {
 	if errs := validateAgainstStable(p.req, stable, p.wanted); len(errs) > 0 {
 		return &backend.InvalidError{Errors: errs}
 	}
-	if err := p.loadSecretVersions(ctx, true); err != nil {
-		return err
-	}
-	name, err := p.history.Ensure(ctx, p.data)
+	name, err := p.ensureRevision(ctx, live)
 	if err != nil {
 		return err
 	}
@@ -190,19 +189,27 @@ func (p *pass) confirm(ctx context.Context, requested planResult) (err error) {
 func (p *pass) Decided() bool { return p.fence.Overtaken() || p.plan.decided }
 
 // NeedsLiveRead is true for a decision. Writes need no live read of the whole fleet,
-// since Act reads each cluster again before it writes there.
-func (p *pass) NeedsLiveRead() bool { return p.Decided() }
+// since Act reads each cluster again before it writes there. It does not read the
+// hub's Secrets again.
+func (p *pass) NeedsLiveRead() bool { return p.Decided() || p.hubSecretsCached && p.hasWrites() }
 
-// Act carries out the stored decision.
-func (p *pass) Act(ctx context.Context) (err error) {
-	due := p.clustersToWrite()
-	wanted, inUse := p.revisions.wanted.name, []string{p.plan.status.StableRevision}
+// hasWrites reports whether Act has anything to do.
+func (p *pass) hasWrites() bool {
+	return len(p.clustersToWrite())+len(p.unusedSecretVersions()) > 0 || !p.history.Committed(p.revisionsToKeep())
+}
+
+// revisionsToKeep returns the spec's revision, those in use, and how many others stay.
+func (p *pass) revisionsToKeep() (wanted string, inUse []string, limit int) {
+	inUse = []string{p.plan.status.StableRevision}
 	if a := p.plan.status.Attempt; a != nil {
 		inUse = append(inUse, a.Revision)
 	}
-	limit := int(ptr.Deref(p.req.Spec.RevisionHistoryLimit, defaultHistoryLimit))
-	unusedSecrets := p.unusedSecretVersions()
-	if len(due)+len(unusedSecrets) == 0 && p.history.Committed(wanted, inUse, limit) {
+	return p.revisions.wanted.name, inUse, int(ptr.Deref(p.req.Spec.RevisionHistoryLimit, defaultHistoryLimit))
+}
+
+// Act carries out the stored decision.
+func (p *pass) Act(ctx context.Context) (err error) {
+	if !p.hasWrites() {
 		return nil
 	}
 
@@ -216,13 +223,14 @@ func (p *pass) Act(ctx context.Context) (err error) {
 		return err
 	}
 	// These go before the revisions that tell of them.
-	if err := p.deleteFromHub(ctx, unusedSecrets); err != nil {
+	if err := p.deleteFromHub(ctx, p.unusedSecretVersions()); err != nil {
 		return err
 	}
+	wanted, inUse, limit := p.revisionsToKeep()
 	if err := p.history.Commit(ctx, wanted, inUse, limit); err != nil {
 		return err
 	}
-	p.eachCluster(due, func(m *member) *report { return p.write(ctx, m) })
+	p.eachCluster(p.clustersToWrite(), func(m *member) *report { return p.write(ctx, m) })
 	p.found.now = p.now()
 	p.plan = reassess(p.req, p.revisions, p.plan, p.found, false)
 	return nil

@@ -34,18 +34,77 @@ func (p *pass) usesSecretVersions() bool {
 	return slices.ContainsFunc(p.req.Spec.Versioned, isSecret) || p.history.AnyHasSecrets()
 }
 
-// loadSecretVersions reads them from the hub, and settles the spec's revision, which has
+// ensureRevision returns the name of the spec's revision. It adds that, and the versions of
+// its Secrets, to the hub if they are missing.
+func (p *pass) ensureRevision(ctx context.Context, live bool) (name string, err error) {
+	// A cache of Secrets needs the right to watch them, so only a program with a Cache gets one.
+	if !live && p.r.Cache != nil && p.usesSecretVersions() {
+		name = p.findRevisionWithCachedSecrets(ctx)
+	}
+	p.hubSecretsCached = name != ""
+	if p.hubSecretsCached {
+		return name, nil
+	}
+	if err := p.loadSecretVersions(ctx, true); err != nil {
+		return "", err
+	}
+	return p.history.Ensure(ctx, p.data)
+}
+
+// findRevisionWithCachedSecrets returns "" if the hub's cache lacks anything that the pass
+// needs. A live read must then follow, which also reports any failure.
+func (p *pass) findRevisionWithCachedSecrets(ctx context.Context) string {
+	var err error
+	p.hubSecrets, err = p.history.Hub.Owned(ctx, manifest.Secret, p.history.Namespace, reconcile.Cached)
+	if err != nil {
+		return ""
+	}
+	if p.specHasSecretVersions() && (p.secretKey() == nil || p.hashSecrets() != nil) {
+		return ""
+	}
+	name := p.history.Find(p.data)
+	wanted := p.revisions.get(name)
+	if wanted == nil {
+		return "" // It must not be made with this key, which may have been replaced since.
+	}
+	needed := []*revision{wanted, p.revisions.get(p.req.Status.StableRevision)}
+	if attempt := p.req.Status.Attempt; attempt != nil {
+		needed = append(needed, p.revisions.get(attempt.Revision))
+	}
+	if slices.ContainsFunc(needed, p.lacksSecretVersionOf) {
+		return ""
+	}
+	return name
+}
+
+// lacksSecretVersionOf is false for a nil revision.
+func (p *pass) lacksSecretVersionOf(r *revision) bool {
+	return r != nil && slices.ContainsFunc(r.Versioned, func(v storedVersion) bool {
+		return v.Hash != "" && findSecretVersion(p.hubSecrets, v.Hash) == nil
+	})
+}
+
+func (p *pass) specHasSecretVersions() bool {
+	return slices.ContainsFunc(p.secrets, func(secret *unstructured.Unstructured) bool { return versionHash(secret) != "" })
+}
+
+// hashSecrets settles the spec's revision, with the key in p.hubSecrets.
+func (p *pass) hashSecrets() (err error) {
+	p.data, p.secrets, err = revisionData(p.req.Spec, p.req.Owner.Namespace, p.secretKey())
+	return err
+}
+
+// loadSecretVersions reads them live, and settles the spec's revision, which has
 // their hashes. With create, it adds those of the spec that are missing.
 func (p *pass) loadSecretVersions(ctx context.Context, create bool) (err error) {
 	if !p.usesSecretVersions() {
 		return nil
 	}
-	// A cache would need the right to watch Secrets.
 	p.hubSecrets, err = p.history.Hub.Owned(ctx, manifest.Secret, p.history.Namespace, reconcile.Live)
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(p.secrets, func(secret *unstructured.Unstructured) bool { return versionHash(secret) != "" }) {
+	if !p.specHasSecretVersions() {
 		return nil
 	}
 	p.history.HasSecrets = true
@@ -55,8 +114,7 @@ func (p *pass) loadSecretVersions(ctx context.Context, create bool) (err error) 
 			return err
 		}
 	}
-	p.data, p.secrets, err = revisionData(p.req.Spec, p.req.Owner.Namespace, p.secretKey())
-	if err != nil || !create {
+	if err := p.hashSecrets(); err != nil || !create {
 		return err
 	}
 	for _, secret := range p.secrets {

@@ -29,7 +29,10 @@ func (s *Scheduler) Load(ctx context.Context, owner backend.Owner, target Instal
 	if err != nil {
 		return Output{}, err
 	}
-	out, err := st.load(ctx, target)
+	out := st.getCached(ctx, target)
+	if out == nil {
+		out, err = st.load(ctx, target)
+	}
 	if err != nil {
 		return Output{}, err
 	}

@@ -43,6 +43,15 @@ type output struct {
 // whole reports whether the output was rendered for a [Request.WholeChart].
 func (o *output) whole() bool { return peek.Value(o.secret, "data", partsKey) != nil }
 
+// serves reports whether o, which may be nil, is the output that the target was made from.
+func (o *output) serves(target InstallationTarget) bool {
+	if o == nil || o.digest != target.Digest {
+		return false
+	}
+	needsWorkload := !target.WholeChart || target.Workload != WorkloadRef{}
+	return !needsWorkload || findByRef(o.objects, target.Workload) != nil
+}
+
 func (o *output) droppedHooks() string { return apply.Annotation(o.secret, droppedAnnotation) }
 
 // read sorts the objects by what becomes of them.

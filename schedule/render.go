@@ -82,7 +82,7 @@ func (in installation) stored(ctx context.Context, pin Pin) (*output, error) {
 		candidates[0], candidates[i] = candidates[i], candidates[0]
 	}
 	for _, name := range candidates {
-		out, err := in.store.getOrDiscard(ctx, name)
+		out, err := in.get(ctx, name)
 		if err != nil {
 			return nil, err
 		}
@@ -91,6 +91,16 @@ func (in installation) stored(ctx context.Context, pin Pin) (*output, error) {
 		}
 	}
 	return nil, nil
+}
+
+// get reads live, unless the output is the one in use and nothing will be written to it.
+func (in installation) get(ctx context.Context, name string) (*output, error) {
+	if was := in.Status.Installation; name == was.Secret {
+		if out := in.store.getCommitted(ctx, was); out != nil {
+			return out, nil
+		}
+	}
+	return in.store.getOrDiscard(ctx, name)
 }
 
 // canUse is false for an output that is not whole, and would have to be: it has

@@ -26,7 +26,7 @@ const (
 )
 
 // Scheduler turns a spec into targets. It delivers nothing, keeps nothing between
-// calls, and is safe for concurrent use.
+// calls but its Cache, and is safe for concurrent use.
 type Scheduler struct {
 	// Hub is the cluster that the owner lives in. Charts' output is kept there.
 	Hub backend.ClusterClient
@@ -38,6 +38,8 @@ type Scheduler struct {
 	// Namespace stands in for the namespace of a cluster-scoped owner: its
 	// charts are rendered for it, and their output is kept in it.
 	Namespace string
+	// Cache, unless nil, spares a pass the reading and decoding of the output in use.
+	Cache *Cache
 
 	Options backend.Options
 }
@@ -219,6 +221,7 @@ func (s *Scheduler) Finalize(ctx context.Context, req Request) (backend.Result[S
 	if err != nil {
 		return res, err
 	}
+	s.Cache.forget(req.Owner.LabelValue())
 	secrets, err := st.Owned(ctx, secretKind, st.namespace, true)
 	if err == nil {
 		err = st.deleteAll(ctx, secrets)
@@ -237,5 +240,5 @@ func (s *Scheduler) open(owner backend.Owner, decision int64) (*store, error) {
 	case len(errs) > 0:
 		return nil, &backend.InvalidError{Errors: errs}
 	}
-	return &store{namespace: namespace, Cluster: apply.Cluster{Client: s.Hub, Owner: owner, Package: "schedule", Decision: decision, Options: s.Options.WithDefaults()}}, nil
+	return &store{namespace: namespace, cache: s.Cache, Cluster: apply.Cluster{Client: s.Hub, Owner: owner, Package: "schedule", Decision: decision, Options: s.Options.WithDefaults()}}, nil
 }

@@ -23,6 +23,8 @@ var secretKind = corev1.SchemeGroupVersion.WithKind("Secret")
 type store struct {
 	apply.Cluster
 	namespace string
+	// cache may be nil.
+	cache *Cache
 }
 
 func (s *store) secret(name string) *unstructured.Unstructured {
@@ -87,8 +89,7 @@ func (s *store) load(ctx context.Context, target InstallationTarget) (*output, e
 	if err != nil {
 		return nil, err
 	}
-	needsWorkload := !target.WholeChart || target.Workload != WorkloadRef{}
-	if out == nil || out.digest != target.Digest || needsWorkload && findByRef(out.objects, target.Workload) == nil {
+	if !out.serves(target) {
 		return nil, fmt.Errorf("the chart's output in Secret %s/%s is missing, or is not the one that was scheduled", s.namespace, target.Secret)
 	}
 	return out, nil

@@ -19,7 +19,7 @@ import (
 // +kubebuilder:rbac:groups=examples.kubeconvoy.dev,resources=releases/status,verbs=update
 // +kubebuilder:rbac:groups=examples.kubeconvoy.dev,resources=clusters,verbs=list;watch
 // +kubebuilder:rbac:groups=apps,resources=controllerrevisions,verbs=list;watch;create;patch;delete
-// +kubebuilder:rbac:groups="",resources=secrets,verbs=get;list;create;patch;delete
+// +kubebuilder:rbac:groups="",resources=secrets,verbs=get;list;watch;create;patch;delete
 
 func init() {
 	controllers = append(controllers, controller{
@@ -32,7 +32,7 @@ func init() {
 // newReleaseReconciler schedules each Release, and rolls out its targets.
 func newReleaseReconciler(env environment) reconcile.Reconciler {
 	releases := &release.Reconciler{
-		Scheduler: &schedule.Scheduler{Hub: env.hub, Charts: env.charts, Options: env.options},
+		Scheduler: &schedule.Scheduler{Hub: env.hub, Charts: env.charts, Cache: &schedule.Cache{}, Options: env.options},
 		Rollout:   &rollout.Reconciler{Hub: env.hub, Fleet: env.fleet, Cache: &rollout.Cache{}, Options: env.options},
 	}
 	return &controllerruntime.Reconciler[*v1alpha1.Release, release.Status]{

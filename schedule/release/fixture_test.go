@@ -48,7 +48,7 @@ type resource struct {
 
 type fixture struct {
 	sim.Loop[resource, release.Status]
-	t          *testing.T
+	t          testing.TB
 	reconciler *release.Reconciler
 	owner      backend.Owner
 	clusters   []schedule.Cluster
@@ -57,7 +57,7 @@ type fixture struct {
 	done      bool
 }
 
-func newFixture(t *testing.T, w *sim.World, manifests string, clusters ...string) *fixture {
+func newFixture(t testing.TB, w *sim.World, manifests string, clusters ...string) *fixture {
 	f := &fixture{t: t, manifests: manifests, owner: backend.Owner{Namespace: "default", Name: "web", UID: "1"}}
 	for _, name := range clusters {
 		w.Add(name)

@@ -18,7 +18,7 @@ import (
 const retryDelay = 10 * time.Second
 
 // Reconciler schedules a release, and rolls out its targets. It keeps nothing between
-// calls, and is safe for concurrent use.
+// calls but the caches of its parts, and is safe for concurrent use.
 //
 // If one of the two fails, the other goes on. The failure is then in the conditions and
 // the log, with a time to retry, and the error is nil.

@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/kubeconvoy/convoy/rollout"
+	"github.com/kubeconvoy/convoy/schedule"
 )
 
 // noPolling leaves the operator with nothing but its watches.
@@ -89,6 +90,46 @@ func TestSettledOperatorOnlyWatches(t *testing.T) {
 	s := newSecretScenario(t)
 	s.setObjects(service("web"))
 	s.deliver()
+	s.expectOnlyWatches()
+	s.expectEqual("settled owners", 1.0, s.metric("convoy_owners", `phase="Settled"`))
+	s.expectEqual("updated pods", 20.0, s.metric("convoy_progress_units", `state="updated"`))
+}
+
+// Not parallel: a Release's status is written when another scenario's Clusters change.
+func TestSettledReleaseOnlyWatches(t *testing.T) {
+	s := newReleaseScenario(t)
+	s.charts.publishTemplate("1.0.0", v1, wholeChart+tokenAndItsReader)
+	s.addCluster(eu, schedule.ClusterSpec{})
+	rel := s.newRelease("", 1)
+	rel.Spec.Rollout.Versioned = []rollout.OverrideTarget{{Kind: "Secret", Name: "token"}}
+	must(t, hub.Create(t.Context(), rel))
+	s.awaitReadyIn(eu)
+	s.expectOnlyWatches()
+
+	must(t, hub.Delete(t.Context(), rel))
+	s.awaitNothingLeft()
+}
+
+const tokenAndItsReader = `
+---
+{apiVersion: v1, kind: Secret, metadata: {name: token}, stringData: {token: abc}}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: reader}
+spec:
+  replicas: 1
+  selector: {matchLabels: {app: reader}}
+  template:
+    metadata:
+      labels: {app: reader}
+    spec:
+      containers: [{name: main, image: {{ .Values.image | quote }}, envFrom: [{secretRef: {name: token}}]}]
+`
+
+// expectOnlyWatches asserts that, once settled, further passes make no request.
+func (s *scenario) expectOnlyWatches() {
+	s.t.Helper()
 	s.expectQuiet()
 
 	const metric = "convoy_requests_total"
@@ -96,13 +137,11 @@ func TestSettledOperatorOnlyWatches(t *testing.T) {
 	others := func() float64 { return s.metric(metric, `method="GET"`) + s.writes() }
 	before := others()
 	if before == 0 || watches() == 0 {
-		t.Fatalf("delivery counted %v watches and %v other requests, so the counts can show nothing", watches(), before)
+		s.t.Fatalf("delivery counted %v watches and %v other requests, so the counts can show nothing", watches(), before)
 	}
 	s.awaitPasses()
 	s.awaitPasses()
 	s.expectEqual("requests of settled passes", 0.0, others()-before)
-	s.expectEqual("settled owners", 1.0, s.metric("convoy_owners", `phase="Settled"`))
-	s.expectEqual("updated pods", 20.0, s.metric("convoy_progress_units", `state="updated"`))
 }
 
 func TestMemberThatIsDownAtStartHoldsUpNoOther(t *testing.T) {
