@@ -104,11 +104,17 @@ func TestARefusedOutputLeavesNoPartsBehind(t *testing.T) {
 	}
 }
 
+func TestFaultSweepOfParts(t *testing.T)           { sweepParts(t, false) }
+func TestFaultSweepOfPartsWithACache(t *testing.T) { sweepParts(t, true) }
+
 // Whatever fails, one output is ever scheduled, it can always be loaded, and no other part stays.
-func TestFaultSweepOfParts(t *testing.T) {
+func sweepParts(t *testing.T, cached bool) {
 	schedule.UseSmallParts(t)
 	sim.Sweep(t, func(t *testing.T, w *sim.World) {
 		f := newSplitFixture(t, w)
+		if cached {
+			f.scheduler.Cache = &schedule.Cache{}
+		}
 		digests := map[string]bool{}
 		for _, values := range []string{`{}`, `{"small": true}`, `{}`} {
 			f.values(values)

@@ -131,4 +131,7 @@ func TestSchedulingGoesOnIfTheHubsCacheIsRefused(t *testing.T) {
 	})
 	f.settle()
 	f.load()
+	if got := f.renders.Load(); got != 1 {
+		t.Errorf("rendered %d times", got)
+	}
 }
