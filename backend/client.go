@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 )
 
@@ -113,4 +114,32 @@ type ChangeTracker interface {
 	// if it is not Live, may come to another result. No other client has returned the same
 	// number. It returns false if it cannot tell, or if such a list might fail.
 	LastChange(owner string) (number uint64, known bool)
+}
+
+// A Notifier is a [ClusterClient] that can wake an owner when an object changes, even one
+// that is not the owner's, or that the owner reads live.
+type Notifier interface {
+	// Subscribe asks for one pass of the owner, after the next change to the objects. A pass
+	// calls it before it reads them, so that no change falls between the two. It replaces the
+	// owner's last subscription with the same Kind, Namespace and Labels, and does not block.
+	//
+	// If it returns false, a change may go unreported, and the owner must poll. The owner is
+	// also woken when the answer changes.
+	Subscribe(s Subscription) (watching bool)
+}
+
+// A Subscription names the objects that an owner waits for. Any write to one is a change.
+// Nodes are the exception, because of their heartbeats: only their labels and readiness
+// count, and their coming and going.
+type Subscription struct {
+	Owner Owner
+	Kind  schema.GroupVersionKind
+	// Namespace, if set, limits the watch to one namespace.
+	Namespace string
+	// Labels, unless nil, limits the watch by label. Owners share a watch if they give the same
+	// Kind, Namespace and Labels, so leave what is particular to one to Concerns.
+	Labels labels.Selector
+	// Concerns, unless nil, picks the objects that matter to the owner, before or after their
+	// change. It is shown only their namespace, name and labels, and must not block.
+	Concerns func(obj metav1.Object) bool
 }

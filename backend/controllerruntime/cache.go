@@ -26,14 +26,28 @@ const discoveryTimeout = 30 * time.Second
 // A cachedClient answers lists of an owner's objects from memory, when it can.
 type cachedClient struct {
 	backend.ClusterClient
-	perNamespace bool
-	// start starts the informer of a scope.
-	start func(s scope, done func()) (*informer, error)
+	watcher *Watcher
+	// start connects an informer to the cluster, and starts it.
+	start func(in *informer, done func()) error
 
 	mu        sync.Mutex
-	informers map[scope]*informer
+	informers map[scope]*cachedKind
 	// lastStartOrStop is the number, among all changes, of the last to the set of informers.
 	lastStartOrStop uint64
+	// topics serve subscriptions. They answer no list, so LastChange does not depend on them.
+	topics map[scope]*topic
+}
+
+// A cachedKind is Convoy's objects in one scope, and the informer that keeps them current.
+type cachedKind struct {
+	*store
+	informer *informer
+}
+
+func (k *cachedKind) wakeAll() {
+	for _, obj := range k.List() {
+		k.changed(obj)
+	}
 }
 
 var _ backend.ChangeTracker = (*cachedClient)(nil)
@@ -43,33 +57,34 @@ func (c *cachedClient) LastChange(owner string) (number uint64, known bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	number = c.lastStartOrStop
-	for _, in := range c.informers {
+	for _, cached := range c.informers {
 		// A broken informer is not asked, so that it ends once nobody lists its kind.
-		if in == nil || !in.open.Load() || !in.current() {
+		if !cached.informer.open.Load() || !cached.informer.current() {
 			return 0, false
 		}
-		number = max(number, in.lastChange(owner))
+		number = max(number, cached.lastChange(owner))
 	}
 	return number, len(c.informers) > 0
 }
 
-// A scope is a kind in one namespace or, for "", in all.
+// A scope is the objects of a kind that match a label selector, in one namespace or, for "", in all.
 type scope struct {
 	kind      schema.GroupVersionKind
 	namespace string
+	labels    string
 }
 
 func newCachedClient(ctx context.Context, w *Watcher, name string, cfg *rest.Config, live backend.ClusterClient) *cachedClient {
 	ctx = log.IntoContext(ctx, log.Log.WithName("convoy").WithValues("cluster", name))
 	api := sync.OnceValues(func() (client.WithWatch, error) { return newWatchClient(cfg) })
 	return &cachedClient{
-		ClusterClient: live, perNamespace: w.PerNamespace, informers: map[scope]*informer{},
-		start: func(s scope, done func()) (*informer, error) {
-			api, err := api()
-			if err != nil {
-				return nil, err
+		ClusterClient: live, watcher: w, informers: map[scope]*cachedKind{}, topics: map[scope]*topic{},
+		start: func(in *informer, done func()) (err error) {
+			if in.api, err = api(); err != nil {
+				return err
 			}
-			return startInformer(ctx, api, s, w.notify, done), nil
+			in.start(ctx, done)
+			return nil
 		},
 	}
 }
@@ -96,17 +111,17 @@ func (c *cachedClient) List(ctx context.Context, into backend.ObjectList, opts b
 	if !isUnstructured || !isOwners || opts.Live || opts.Fields != nil || ctx.Err() != nil {
 		return c.ClusterClient.List(ctx, into, opts)
 	}
-	s := scope{kind: list.GroupVersionKind()}
+	s := scope{kind: list.GroupVersionKind(), labels: backend.OwnerLabel}
 	s.kind.Kind = strings.TrimSuffix(s.kind.Kind, "List")
-	if c.perNamespace {
+	if c.watcher.PerNamespace {
 		s.namespace = opts.Namespace
 	}
 
 	c.mu.Lock()
-	in := c.informers[s]
+	cached := c.informers[s]
 	c.mu.Unlock()
-	if in != nil && in.current() {
-		list.Items = selected(in.ownedBy(mark), opts)
+	if cached != nil && cached.informer.current() {
+		list.Items = selected(cached.ownedBy(mark), opts)
 		return nil
 	}
 	// Only a kind that the cluster serves, and lets us read, is worth a watch.
@@ -116,19 +131,25 @@ func (c *cachedClient) List(ctx context.Context, into backend.ObjectList, opts b
 	return c.watch(s)
 }
 
-func (c *cachedClient) watch(s scope) (err error) {
+func (c *cachedClient) watch(s scope) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.informers[s] == nil {
-		c.informers[s], err = c.start(s, func() {
-			c.mu.Lock()
-			defer c.mu.Unlock()
-			delete(c.informers, s)
-			c.lastStartOrStop = changes.Add(1)
-		})
-		c.lastStartOrStop = changes.Add(1)
+	if c.informers[s] != nil {
+		return nil
 	}
-	return err
+	cached := &cachedKind{store: newStore(c.watcher.notify)}
+	cached.informer = &informer{sink: cached, scope: s}
+	err := c.start(cached.informer, func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		delete(c.informers, s)
+		c.lastStartOrStop = changes.Add(1)
+	})
+	if err != nil {
+		return err
+	}
+	c.informers[s], c.lastStartOrStop = cached, changes.Add(1)
+	return nil
 }
 
 // selected returns copies, in the order that a server would.

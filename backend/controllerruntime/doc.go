@@ -18,7 +18,8 @@
 //		})
 //
 // A [Watcher] caches Convoy's objects in each cluster of a fleet, and wakes their
-// owner's controller when one changes.
+// owner's controller when one changes. Its clients are also [backend.Notifier]s, by which
+// clusterops and staticupgrade hear of their Jobs, queues, pods and nodes.
 //
 // Importing the package registers the convoy_ metrics with controller-runtime.
 package controllerruntime

@@ -7,14 +7,13 @@ import (
 	"sync/atomic"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"github.com/kubeconvoy/convoy/backend"
 )
 
 const (
@@ -26,13 +25,23 @@ const (
 	maxIdle = 30 * time.Minute
 )
 
-// An informer holds Convoy's objects in one scope. Unlike a manager's, it knows
+// A sink is where an informer puts what it hears.
+type sink interface {
+	cache.ReflectorStore
+	// wakeAll wakes every owner that relies on the sink.
+	wakeAll()
+}
+
+// An informer feeds a sink with the objects of one scope. Unlike a manager's, it knows
 // when it has lost its watch.
 type informer struct {
-	*store
+	sink
 	scope
 	api client.WithWatch
+	// endsIfRefused stops it once the server forbids a request, where it would try again.
+	endsIfRefused bool
 
+	stop    context.CancelFunc
 	stopped <-chan struct{}
 	idle    *time.Timer
 	// silence ends the request under way. Only the reflector's goroutine uses it.
@@ -40,30 +49,31 @@ type informer struct {
 	// open says that there is a watch just now. inSight stays true while one is
 	// renewed, which happens every few minutes and is no news to the owners.
 	open, inSight atomic.Bool
+	// refused says that it stopped because of endsIfRefused.
+	refused atomic.Bool
 }
 
-// startInformer calls done once the informer has stopped.
-func startInformer(ctx context.Context, api client.WithWatch, s scope, notify func(owner string), done func()) *informer {
-	ctx, stop := context.WithCancel(ctx)
-	in := &informer{store: newStore(notify), scope: s, api: api, stopped: ctx.Done(), idle: time.AfterFunc(maxIdle, stop)}
+// start returns at once, and calls done once the informer has stopped.
+func (in *informer) start(ctx context.Context, done func()) {
+	ctx, in.stop = context.WithCancel(ctx)
+	in.stopped, in.idle = ctx.Done(), time.AfterFunc(maxIdle, in.stop)
 	source := &cache.ListWatch{ListWithContextFunc: in.list, WatchFuncWithContext: in.watch}
-	reflector := cache.NewNamedReflector(s.kind.Kind, listFirst{source}, &unstructured.Unstructured{}, in, 0)
+	reflector := cache.NewNamedReflector(in.kind.Kind, listFirst{source}, &unstructured.Unstructured{}, in, 0)
 	go func() {
 		reflector.RunWithContext(ctx)
 		in.idle.Stop()
 		done()
 		in.setInSight(false) // For the owners to find what comes next.
 	}()
-	return in
 }
 
 // listFirst keeps a reflector from streaming its list, so that a watch opens only
-// once the store is whole.
+// once the sink has all of it.
 type listFirst struct{ *cache.ListWatch }
 
 func (listFirst) IsWatchListSemanticsUnSupported() bool { return true }
 
-// current reports whether the store is being kept up to date.
+// current reports whether the sink is being kept up to date.
 func (in *informer) current() bool {
 	select {
 	case <-in.stopped:
@@ -77,9 +87,7 @@ func (in *informer) current() bool {
 // setInSight tells every owner when the cluster goes out of sight, or comes back.
 func (in *informer) setInSight(inSight bool) {
 	if in.inSight.Swap(inSight) != inSight {
-		for _, obj := range in.List() {
-			in.changed(obj)
-		}
+		in.wakeAll()
 	}
 }
 
@@ -88,7 +96,16 @@ func (in *informer) list(ctx context.Context, opts metav1.ListOptions) (runtime.
 	ctx, cancel := context.WithTimeout(ctx, maxSilence)
 	defer cancel()
 	list := in.emptyList()
-	return list, in.api.List(ctx, list, in.options(opts))
+	err := in.api.List(ctx, list, in.options(opts))
+	in.stopIfRefused(err)
+	return list, err
+}
+
+func (in *informer) stopIfRefused(err error) {
+	if in.endsIfRefused && apierrors.IsForbidden(err) {
+		in.refused.Store(true)
+		in.stop()
+	}
 }
 
 func (in *informer) watch(ctx context.Context, opts metav1.ListOptions) (watch.Interface, error) {
@@ -108,6 +125,7 @@ func (in *informer) watch(ctx context.Context, opts metav1.ListOptions) (watch.I
 	in.setInSight(err == nil)
 	if err != nil {
 		end()
+		in.stopIfRefused(err)
 		return nil, err
 	}
 	in.silence = silence
@@ -135,6 +153,6 @@ func (in *informer) emptyList() *unstructured.UnstructuredList {
 }
 
 func (in *informer) options(opts metav1.ListOptions) *client.ListOptions {
-	opts.LabelSelector = backend.OwnerLabel
+	opts.LabelSelector = in.labels
 	return &client.ListOptions{Namespace: in.namespace, Limit: opts.Limit, Continue: opts.Continue, Raw: &opts}
 }

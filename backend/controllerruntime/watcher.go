@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -17,12 +18,14 @@ import (
 )
 
 // Watcher makes clients that cache Convoy's own objects, and tells controllers when
-// one of those changes. The zero value works. It must not be copied after first use.
+// one of those changes, or an object that an owner has subscribed to. The zero value
+// works. It must not be copied after first use.
 type Watcher struct {
 	// Options tune the clients.
 	Options clientgo.Options
 	// PerNamespace watches each namespace by itself, so that a Role is enough. The
-	// default is one watch for each kind, which needs a ClusterRole.
+	// default is one watch for each kind, which needs a ClusterRole. A subscription
+	// is always watched in the namespace that it names.
 	PerNamespace bool
 
 	mu sync.RWMutex
@@ -40,6 +43,8 @@ type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 // come from memory for as long as the watch works. At any other time they go to the
 // server, as do all other calls. A watch that has been silent for 150 seconds, with
 // not even a bookmark, counts as broken.
+//
+// The client is a [backend.Notifier] for the kinds of owner that have a [Watcher.Source].
 func (w *Watcher) Connect(ctx context.Context, name string, cfg *rest.Config) (backend.ClusterClient, error) {
 	if cfg != nil {
 		cfg = new(*cfg) // rest.CopyConfig would write to the caller's ExecProvider.
@@ -67,8 +72,18 @@ func (w *Watcher) Source(owner schema.GroupKind) source.Source {
 	})
 }
 
+// canWake reports whether any controller listens for that kind of owner.
+func (w *Watcher) canWake(owner backend.Owner) bool {
+	kind := schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind()
+	w.mu.RLock()
+	defer w.mu.RUnlock()
+	return len(w.queues[kind.String()]) > 0
+}
+
 // notify takes a value of [backend.OwnerAnnotation].
-func (w *Watcher) notify(owner string) {
+func (w *Watcher) notify(owner string) { w.notifyAfter(owner, 0) }
+
+func (w *Watcher) notifyAfter(owner string, delay time.Duration) {
 	parts := strings.SplitN(owner, "/", 3)
 	if len(parts) != 3 {
 		return
@@ -76,6 +91,6 @@ func (w *Watcher) notify(owner string) {
 	w.mu.RLock()
 	defer w.mu.RUnlock()
 	for _, q := range w.queues[parts[0]] {
-		q.Add(reconcile.Request{NamespacedName: types.NamespacedName{Namespace: parts[1], Name: parts[2]}})
+		q.AddAfter(reconcile.Request{NamespacedName: types.NamespacedName{Namespace: parts[1], Name: parts[2]}}, delay)
 	}
 }
