@@ -77,6 +77,7 @@ func (p *pass) run(ctx context.Context, job *unstructured.Unstructured, started 
 	}
 	if other, err := p.stillRunning(ctx); other != "" || err != nil {
 		p.status.Message = "its Job waits for " + other + " of another operation on the cluster"
+		p.poll()
 		return err
 	}
 	if me.RunKey != "" {

@@ -35,6 +35,10 @@ type Reconciler struct {
 	// HistoryLimit is how many finished Jobs are kept for each cluster, for their
 	// logs. The default is 30, and the most 500.
 	HistoryLimit int
+	// UnwatchedPollInterval takes the place of Options.PollInterval, which is its default, while
+	// no watch reports what an operation waits for. Watches need a Hub that is a
+	// [backend.Notifier], and never report an input, or another operation's Job or pod.
+	UnwatchedPollInterval time.Duration
 
 	Options backend.Options
 }
@@ -44,6 +48,10 @@ type Reconciler struct {
 // the queue is not valid.
 func (r *Reconciler) Reconcile(ctx context.Context, req Request) (backend.Result[Status], error) {
 	p, err := r.begin(req)
+	// With no queue on record, the pass either asks for the next at once, or waits for an edit.
+	if err == nil && !req.Status.Released && req.Status.Cluster != "" {
+		p.subscribe()
+	}
 	switch {
 	case err != nil, req.Status.Released:
 	case req.Status.ended():
@@ -65,6 +73,7 @@ func (r *Reconciler) Finalize(ctx context.Context, req Request) (backend.Result[
 	}
 	p.status.Cluster = cmp.Or(p.status.Cluster, req.Spec.Cluster)
 	p.req.Commands.Cancel = true
+	p.subscribe()
 	if !p.status.ended() && p.status.JobUID != "" { // It may have just ended by itself.
 		err = p.follow(ctx)
 	} else if !p.status.ended() {
@@ -111,7 +120,8 @@ type pass struct {
 
 func (r *Reconciler) begin(req Request) (*pass, error) {
 	opts := r.Options.WithDefaults()
-	p := &pass{r: r, req: req, opts: opts, now: opts.Clock.Now(), namespace: cmp.Or(req.Owner.Namespace, r.Namespace), status: *req.Status.DeepCopy(), requeue: opts.PollInterval}
+	p := &pass{r: r, req: req, opts: opts, now: opts.Clock.Now(), namespace: cmp.Or(req.Owner.Namespace, r.Namespace), status: *req.Status.DeepCopy()}
+	p.poll()
 	p.hub = &apply.Cluster{Client: r.Hub, Owner: req.Owner, Package: packageName, Options: opts}
 	p.records = records{p.hub, r.Namespace}
 	if r.Hub == nil || r.Runner == nil || r.Namespace == "" {

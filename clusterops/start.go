@@ -104,7 +104,7 @@ func (p *pass) wait(ctx context.Context) error {
 		s.BlockedBy = ahead.Owner
 	default:
 		p.set(Pending, ReasonQueued, "first in the queue of cluster "+s.Cluster)
-		p.requeue = min(p.requeue, settleTime)
+		p.requeueBy(q.Waiting[0].Joined.Add(settleTime))
 	}
 	return nil
 }
@@ -195,6 +195,8 @@ func (p *pass) bound(err error) error {
 		p.end(Failed, reason, fmt.Sprintf("after %s: %v", timeout, err))
 	case reason == ReasonInputMissing:
 		p.set(Pending, reason, err.Error())
+		p.poll()
+		p.requeueBy(s.WaitingSince.Add(timeout))
 	default:
 		return err
 	}

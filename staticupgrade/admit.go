@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/kubeconvoy/convoy/internal/amount"
 	"github.com/kubeconvoy/convoy/internal/canonical"
 )
@@ -96,10 +94,20 @@ func (p *planner) isCasualty(m *member) bool {
 }
 
 // restarts reports whether an upgraded pod may be Ready only between two crashes.
-func (p *planner) restarts(m *member) bool {
-	return m.upgraded() && slices.ContainsFunc(m.Pod.Status.ContainerStatuses, func(c corev1.ContainerStatus) bool {
-		return c.RestartCount > 0 && c.State.Running != nil && p.Now.Sub(c.State.Running.StartedAt.Time) < restartCalm
-	})
+func (p *planner) restarts(m *member) bool { return p.untilCalm(m) > 0 }
+
+// untilCalm returns how much longer an upgraded pod must run for its restarts to be forgotten.
+func (p *planner) untilCalm(m *member) time.Duration {
+	if !m.upgraded() {
+		return 0
+	}
+	var left time.Duration
+	for i := range m.Pod.Status.ContainerStatuses {
+		if c := &m.Pod.Status.ContainerStatuses[i]; c.RestartCount > 0 && c.State.Running != nil {
+			left = max(left, c.State.Running.StartedAt.Add(restartCalm).Sub(p.Now))
+		}
+	}
+	return left
 }
 
 func (p *planner) limit(total int) int {

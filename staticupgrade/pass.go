@@ -27,6 +27,8 @@ type pass struct {
 	plan    Plan
 	// awaitsApproval says that nothing was planned, and nothing may be written.
 	awaitsApproval bool
+	// watched says that all which the pass waits for will wake the owner.
+	watched bool
 }
 
 func (r *Reconciler) begin(req Request) *pass {
@@ -107,6 +109,7 @@ func (p *pass) Act(ctx context.Context) error {
 		return err
 	}
 	if failures := p.write(ctx, p.plan); len(failures) > 0 {
+		p.watched = false // No event says when a write is worth another try.
 		for i := range p.planner.members {
 			m := &p.planner.members[i]
 			m.err = failures[m.Name]
@@ -162,12 +165,15 @@ func (p *pass) write(ctx context.Context, plan Plan) map[string]error {
 }
 
 func (p *pass) result() backend.Result[Status] {
-	res := backend.Result[Status]{Status: p.plan.Status, Changes: p.cluster.Changes, RequeueAfter: p.cluster.Options.PollInterval}
+	res := backend.Result[Status]{Status: p.plan.Status, Changes: p.cluster.Changes, RequeueAfter: p.pollInterval()}
 	switch {
 	case p.plan.Decided:
 		res.RequeueAfter = backend.Immediately
 	case conditions.IsTrue(res.Status.Conditions, conditions.Ready, res.Status.ObservedGeneration):
 		res.RequeueAfter = p.cluster.Options.ResyncInterval
+	}
+	if p.planner != nil {
+		res.RequeueAfter = backend.Soonest(res.RequeueAfter, p.planner.untilNextTimer())
 	}
 	return res
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -24,6 +25,10 @@ type Reconciler struct {
 	// AllowNamespace says whether an owner may upgrade a static pod in a namespace
 	// other than its own. If nil, none may.
 	AllowNamespace func(owner backend.Owner, namespace string) bool
+	// UnwatchedPollInterval takes the place of Options.PollInterval, which is its default, after
+	// a write to a node has failed, and while no watch reports the pods and nodes. Watches need
+	// a Cluster that is a [backend.Notifier].
+	UnwatchedPollInterval time.Duration
 
 	Options backend.Options
 }
@@ -38,6 +43,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req Request) (backend.Result
 	if err := p.accept(); err != nil {
 		return p.fail(reconcile.Stalling(err))
 	}
+	p.subscribe(p.target.pod.Namespace, p.target.pod.Name)
 	if err := reconcile.Run(ctx, p); err != nil {
 		return p.fail(err)
 	}
@@ -58,6 +64,7 @@ func (r *Reconciler) Finalize(ctx context.Context, req Request) (backend.Result[
 	}
 	var left int
 	if namespace = cmp.Or(namespace, req.Owner.Namespace); namespace != "" {
+		p.subscribe(namespace, req.Status.PodName)
 		var err error
 		if left, err = p.clear(ctx, namespace); err != nil {
 			return p.fail(err)
@@ -66,7 +73,7 @@ func (r *Reconciler) Finalize(ctx context.Context, req Request) (backend.Result[
 	res := p.unchanged(working(ReasonProgressing, "nothing is left"))
 	if res.Done = left == 0; !res.Done {
 		res = p.unchanged(working(ReasonProgressing, fmt.Sprintf("%d workers are being removed", left)))
-		res.RequeueAfter = p.cluster.Options.PollInterval
+		res.RequeueAfter = p.pollInterval()
 	}
 	return res, nil
 }

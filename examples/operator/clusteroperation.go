@@ -13,10 +13,10 @@ import (
 
 // +kubebuilder:rbac:groups=examples.kubeconvoy.dev,resources=clusteroperations,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=examples.kubeconvoy.dev,resources=clusteroperations/status,verbs=update
-// +kubebuilder:rbac:groups=batch,resources=jobs,verbs=get;list;create;patch;delete
-// +kubebuilder:rbac:groups="",resources=configmaps,verbs=get;create;patch
+// +kubebuilder:rbac:groups=batch,resources=jobs,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups="",resources=configmaps,verbs=get;list;watch;create;patch
 // +kubebuilder:rbac:groups="",resources=secrets,verbs=get;create;delete
-// +kubebuilder:rbac:groups="",resources=pods,verbs=list;delete
+// +kubebuilder:rbac:groups="",resources=pods,verbs=list;watch;delete
 
 func init() {
 	controllers = append(controllers, controller{kind: &v1alpha1.ClusterOperation{}, reconciler: newClusterOperationReconciler})
@@ -28,7 +28,9 @@ func newClusterOperationReconciler(env environment) reconcile.Reconciler {
 		Hub:       env.hub,
 		Runner:    clusterops.Kubespray{AllowCustomPlaybooks: true, AllowShell: env.operations.allowShell},
 		Namespace: env.operations.queueNamespace,
-		Options:   env.unwatched,
+		Options:   env.options,
+
+		UnwatchedPollInterval: env.unwatchedPollInterval,
 	}
 	return &controllerruntime.Reconciler[*v1alpha1.ClusterOperation, clusterops.Status]{
 		Client:    env.client,

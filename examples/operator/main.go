@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"time"
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
@@ -47,8 +48,9 @@ type environment struct {
 	operations operationSettings
 	staticPods staticPodSettings
 	options    backend.Options
-	unwatched  backend.Options // for a reconciler that waits for what no watch reports
 	recorder   events.EventRecorder
+
+	unwatchedPollInterval time.Duration
 }
 
 // controller is a kind of resource and its reconciler.
@@ -131,10 +133,10 @@ func setUp(mgr ctrl.Manager, s settings, members clientgo.Source, charts schedul
 		operations: s.operations,
 		staticPods: s.staticPods,
 		options:    s.options,
-		unwatched:  s.options,
 		recorder:   mgr.GetEventRecorder("convoy-operator"),
+
+		unwatchedPollInterval: s.unwatchedPollInterval,
 	}
-	env.unwatched.PollInterval = s.unwatchedPollInterval
 	for _, c := range controllers {
 		if err := c.setUp(mgr, watcher, s.members, env); err != nil {
 			return fmt.Errorf("setting up the controller for %T: %w", c.kind, err)

@@ -31,12 +31,11 @@ func fakeEnvironment(t *testing.T, world *sim.World, objects ...client.Object) e
 	charts, err := newChartSource(nil)
 	must(t, err)
 	return environment{
-		client:    hub,
-		hub:       controllerruntime.NewClient(hub, nil),
-		fleet:     world,
-		charts:    charts,
-		options:   backend.Options{Clock: world.Clock()},
-		unwatched: backend.Options{Clock: world.Clock()},
+		client:  hub,
+		hub:     controllerruntime.NewClient(hub, nil),
+		fleet:   world,
+		charts:  charts,
+		options: backend.Options{Clock: world.Clock()},
 	}
 }
 

@@ -67,8 +67,8 @@ func (s *settings) addFlags(flags *flag.FlagSet) {
 	s.staticPods.addFlags(flags)
 	flags.IntVar(&s.workers, "workers", defaultWorkers, "how many `passes` each controller may have in flight")
 	flags.IntVar(&s.options.Concurrency, "concurrency", 64, "how many `calls` one pass may have in flight")
-	flags.DurationVar(&s.options.PollInterval, "poll-interval", 30*time.Second, "how often a waiting Application, Release or PoolSet looks again if no watch wakes it")
-	flags.DurationVar(&s.unwatchedPollInterval, "unwatched-poll-interval", 2*time.Second, "how often a waiting ClusterOperation or StaticPodSet looks at its Job, queue or pods")
+	flags.DurationVar(&s.options.PollInterval, "poll-interval", 30*time.Second, "how often a waiting resource looks again if no watch wakes it")
+	flags.DurationVar(&s.unwatchedPollInterval, "unwatched-poll-interval", 2*time.Second, "how often a ClusterOperation or StaticPodSet looks again while no watch reports what it waits for")
 	flags.DurationVar(&s.options.ResyncInterval, "resync-interval", time.Minute, "how often to look again once all is settled")
 }
 

@@ -14,8 +14,8 @@ import (
 // +kubebuilder:rbac:groups=examples.kubeconvoy.dev,resources=staticpodsets,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=examples.kubeconvoy.dev,resources=staticpodsets/status,verbs=update
 // +kubebuilder:rbac:groups="",resources=configmaps,verbs=list;watch;create;patch;delete
-// +kubebuilder:rbac:groups="",resources=nodes,verbs=list
-// +kubebuilder:rbac:groups="",resources=pods,verbs=list;create;delete
+// +kubebuilder:rbac:groups="",resources=nodes,verbs=list;watch
+// +kubebuilder:rbac:groups="",resources=pods,verbs=list;watch;create;delete
 // +kubebuilder:rbac:groups="",resources=pods/status,verbs=patch
 
 func init() {
@@ -28,7 +28,9 @@ func newStaticPodSetReconciler(env environment) reconcile.Reconciler {
 		Cluster:        env.hub,
 		Worker:         env.staticPods.worker,
 		AllowNamespace: env.staticPods.allows,
-		Options:        env.unwatched,
+		Options:        env.options,
+
+		UnwatchedPollInterval: env.unwatchedPollInterval,
 	}
 	return &controllerruntime.Reconciler[*v1alpha1.StaticPodSet, staticupgrade.Status]{
 		Client:    env.client,

@@ -15,7 +15,7 @@ import (
 
 func TestOperationsRunOneAtATimeOldestFirst(t *testing.T) {
 	t.Parallel()
-	s := newOperationScenario(t)
+	s := newOperationScenario(t, noPolling...)
 	s.addOperator(t) // The queue does not depend on a leader.
 
 	// Names break ties within a second. These run against the order of their names.

@@ -40,15 +40,17 @@ const (
 type operationScenario struct {
 	*operator
 	// kit lends the helpers of a scenario that need no Application.
-	kit       *scenario
-	namespace string
+	kit        *scenario
+	namespace  string
+	extraFlags []string
 	// podEvents start before the first pod, and are read by expectRuns.
 	podEvents watch.Interface
 }
 
-func newOperationScenario(t *testing.T) *operationScenario {
+// newOperationScenario gives the flags to each of its operators.
+func newOperationScenario(t *testing.T, flags ...string) *operationScenario {
 	t.Helper()
-	s := &operationScenario{namespace: newNamespace()}
+	s := &operationScenario{namespace: newNamespace(), extraFlags: flags}
 	must(t, hub.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: s.namespace}}))
 	must(t, hub.Create(t.Context(), &corev1.ConfigMap{
 		ObjectMeta: s.named("inventory"),
@@ -77,7 +79,7 @@ func newOperationScenario(t *testing.T) *operationScenario {
 
 func (s *operationScenario) addOperator(t *testing.T) *operator {
 	t.Helper()
-	return startOperator(t, "--namespace="+s.namespace, "--queue-namespace="+s.namespace)
+	return startOperator(t, append([]string{"--namespace=" + s.namespace, "--queue-namespace=" + s.namespace}, s.extraFlags...)...)
 }
 
 func (s *operationScenario) named(name string) metav1.ObjectMeta {

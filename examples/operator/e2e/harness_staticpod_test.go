@@ -13,6 +13,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
@@ -40,12 +41,13 @@ type staticPodScenario struct {
 	key client.ObjectKey
 }
 
-// newStaticPodScenario adds nodes that each run a static pod of v1.
+// newStaticPodScenario adds nodes that each run a static pod of v1. Its operator does not poll.
 func newStaticPodScenario(t *testing.T, nodes ...string) *staticPodScenario {
 	t.Helper()
 	key := client.ObjectKey{Namespace: newNamespace(), Name: "web"}
 	must(t, hub.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: key.Namespace}}))
-	o := startOperator(t, "--namespace="+key.Namespace, "--worker-image="+workerImage, "--manifest-dir="+manifestDir)
+	flags := []string{"--namespace=" + key.Namespace, "--worker-image=" + workerImage, "--manifest-dir=" + manifestDir}
+	o := startOperator(t, append(flags, noPolling...)...)
 	s := &staticPodScenario{operator: o, kit: &scenario{operator: o, key: key}, key: key}
 	s.kubectl("create", "serviceaccount", workerAccount)
 
@@ -61,6 +63,22 @@ func newStaticPodScenario(t *testing.T, nodes ...string) *staticPodScenario {
 		s.mirror(node.Name, podTemplate(v1))
 	}
 	return s
+}
+
+// awaitPasses brings the passes about by annotating the StaticPodSet, since no poll will.
+func (s *staticPodScenario) awaitPasses() {
+	s.t.Helper()
+	const metric, passes = "controller_runtime_reconcile_total", 5
+	want := s.metric(metric, "") + passes
+	s.eventually("more passes", func() error {
+		got := s.metric(metric, "")
+		if got >= want {
+			return nil
+		}
+		patch := fmt.Appendf(nil, `{"metadata": {"annotations": {"example.com/passes": "%v"}}}`, got)
+		must(s.t, hub.Patch(s.t.Context(), s.set(), client.RawPatch(types.MergePatchType, patch)))
+		return fmt.Errorf("%s is %v, want %v", metric, got, want)
+	})
 }
 
 // nodeName makes a name unique, because all scenarios share the hub's nodes.

@@ -21,7 +21,7 @@ import (
 )
 
 // noPolling leaves the operator with nothing but its watches.
-var noPolling = []string{"--poll-interval=1h", "--resync-interval=1h"}
+var noPolling = []string{"--poll-interval=1h", "--unwatched-poll-interval=1h", "--resync-interval=1h"}
 
 func TestRolloutNeedsNoPolling(t *testing.T) {
 	t.Parallel()
