@@ -20,9 +20,15 @@ rules:
   - ""
   resources:
   - events
+  verbs:
+  - list
+- apiGroups:
+  - ""
+  resources:
   - nodes
   verbs:
   - list
+  - watch
 - apiGroups:
   - ""
   resources:
@@ -31,6 +37,7 @@ rules:
   - create
   - delete
   - list
+  - watch
 - apiGroups:
   - ""
   resources:
@@ -59,6 +66,7 @@ rules:
   - get
   - list
   - patch
+  - watch
 - apiGroups:
   - events.k8s.io
   resources:
