@@ -111,6 +111,7 @@ linters:
           files:
             - "${base-path}/{schedule,pool,clusterops,staticupgrade}/*.go"
             - "${base-path}/internal/**"
+            - "!${base-path}/internal/scale/**" # A program, which drives the example operator.
             - "!$test"
           allow:
             - github.com/kubeconvoy/convoy/backend$

@@ -27,7 +27,7 @@ TESTFLAGS    ?=
 DEEPCOPY_PACKAGES = $(sort $(dir $(shell grep -rlE --include='*.go' '^// \+kubebuilder:object:(generate|root)=true' .)))
 GENERATED = find . -name 'zz_generated.*' -o -path './examples/operator/crds/*' -o -path './examples/operator/rbac/*'
 
-.PHONY: help test race histories vet lint generate verify-generated verify-compat baseline e2e
+.PHONY: help test race histories scale vet lint generate verify-generated verify-compat baseline e2e
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-18s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -48,6 +48,13 @@ HISTORIES ?= 20m
 
 histories: ## Run new random histories, for HISTORIES in each package.
 	go test -timeout 0 -run TestChangingFleet $(TESTFLAGS) ./rollout ./pool ./schedule -histories $(HISTORIES)
+
+# For example: make scale SCALE='-applications 200 -clusters 3 -scenario abort'
+SCALE ?=
+
+scale: ## Measure the example operator with 100 Applications on 500 simulated clusters.
+	go build -o $(CACHE)/scale/operator ./examples/operator
+	go run ./internal/scale -operator $(CACHE)/scale/operator $(SCALE)
 
 vet: ## Run go vet, without and with the e2e and real-node tests.
 	go vet $(PACKAGES)

@@ -64,6 +64,9 @@ func (p *Process) Kill() {
 	<-p.exited
 }
 
+// PID returns the process's ID.
+func (p *Process) PID() int { return p.cmd.Process.Pid }
+
 // Err returns nil while the process runs, and afterwards says how it ended.
 func (p *Process) Err() error {
 	select {
