@@ -8,6 +8,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
@@ -53,10 +54,33 @@ func (c *client) send(ctx context.Context, method string, gvk schema.GroupVersio
 	}
 	// Decoding merges into maps, so it needs an empty object.
 	decoded := newLike(into)
-	if err := json.Unmarshal(reply, decoded); err != nil {
+	if err := decode(reply, gvk, decoded); err != nil {
 		return fmt.Errorf("decode %s: %w", gvk.Kind, err)
 	}
 	replace(into, decoded)
+	return nil
+}
+
+// decode reads an unstructured reply in one pass. The UnmarshalJSON of a list makes three.
+func decode(reply []byte, kind schema.GroupVersionKind, into runtime.Object) error {
+	untyped, isUntyped := into.(runtime.Unstructured)
+	if !isUntyped {
+		return json.Unmarshal(reply, into)
+	}
+	var content map[string]any
+	if err := json.Unmarshal(reply, &content); err != nil {
+		return err
+	}
+	if content["kind"] == nil {
+		return errors.New("the reply has no kind")
+	}
+	untyped.SetUnstructuredContent(content)
+	if list, isList := into.(*unstructured.UnstructuredList); isList {
+		delete(list.Object, "items")
+		for i := range list.Items {
+			list.Items[i].SetGroupVersionKind(kind) // The items of a built-in kind's list have none.
+		}
+	}
 	return nil
 }
 

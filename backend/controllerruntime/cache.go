@@ -6,22 +6,15 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/kubeconvoy/convoy/backend"
 )
-
-// discoveryTimeout bounds the lookups of a RESTMapper, which takes no context.
-const discoveryTimeout = 30 * time.Second
 
 // A cachedClient answers lists of an owner's objects from memory, when it can.
 type cachedClient struct {
@@ -76,36 +69,22 @@ type scope struct {
 
 func newCachedClient(ctx context.Context, w *Watcher, name string, cfg *rest.Config, live backend.ClusterClient) *cachedClient {
 	ctx = log.IntoContext(ctx, log.Log.WithName("convoy").WithValues("cluster", name))
-	api := sync.OnceValues(func() (client.WithWatch, error) { return newWatchClient(cfg) })
+	api := sync.OnceValues(func() (rest.Interface, error) { return newRESTClient(cfg) })
 	return &cachedClient{
 		ClusterClient: live, watcher: w, informers: map[scope]*cachedKind{}, topics: map[scope]*topic{},
-		start: func(in *informer, done func()) (err error) {
-			if in.api, err = api(); err != nil {
+		start: func(in *informer, done func()) error {
+			client, err := api()
+			if err != nil {
 				return err
 			}
+			in.api = encodedAPI{client: client, scope: in.scope}
 			in.start(ctx, done)
 			return nil
 		},
 	}
 }
 
-func newWatchClient(cfg *rest.Config) (client.WithWatch, error) {
-	cfg = new(*cfg)
-	cfg.Timeout = 0 // It would cut every watch short.
-	forWatches, err := rest.HTTPClientFor(cfg)
-	if err != nil {
-		return nil, err
-	}
-	forDiscovery := *forWatches
-	forDiscovery.Timeout = discoveryTimeout
-	mapper, err := apiutil.NewDynamicRESTMapper(cfg, &forDiscovery)
-	if err != nil {
-		return nil, err
-	}
-	return client.NewWithWatch(cfg, client.Options{HTTPClient: forWatches, Mapper: mapper, Scheme: runtime.NewScheme()})
-}
-
-func (c *cachedClient) List(ctx context.Context, into backend.ObjectList, opts backend.ListOptions) error {
+func (c *cachedClient) List(ctx context.Context, into backend.ObjectList, opts backend.ListOptions) (err error) {
 	list, isUnstructured := into.(*unstructured.UnstructuredList)
 	mark, isOwners := cmp.Or(opts.Labels, labels.Everything()).RequiresExactMatch(backend.OwnerLabel)
 	if !isUnstructured || !isOwners || opts.Live || opts.Fields != nil || ctx.Err() != nil {
@@ -121,8 +100,8 @@ func (c *cachedClient) List(ctx context.Context, into backend.ObjectList, opts b
 	cached := c.informers[s]
 	c.mu.Unlock()
 	if cached != nil && cached.informer.current() {
-		list.Items = selected(cached.ownedBy(mark), opts)
-		return nil
+		list.Items, err = selected(cached.ownedBy(mark), s.kind, opts)
+		return err
 	}
 	// Only a kind that the cluster serves, and lets us read, is worth a watch.
 	if err := c.ClusterClient.List(ctx, into, opts); err != nil {
@@ -152,17 +131,22 @@ func (c *cachedClient) watch(s scope) error {
 	return nil
 }
 
-// selected returns copies, in the order that a server would.
-func selected(objects []*unstructured.Unstructured, opts backend.ListOptions) []unstructured.Unstructured {
+// selected decodes the objects that match, in the order that a server would list them.
+func selected(objects []*encoded, kind schema.GroupVersionKind, opts backend.ListOptions) ([]unstructured.Unstructured, error) {
+	slices.SortFunc(objects, func(a, b *encoded) int {
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+	})
 	var items []unstructured.Unstructured
 	for _, obj := range objects {
-		inScope := opts.Namespace == "" || obj.GetNamespace() == "" || obj.GetNamespace() == opts.Namespace
-		if inScope && opts.Labels.Matches(labels.Set(obj.GetLabels())) {
-			items = append(items, *obj.DeepCopy())
+		inScope := opts.Namespace == "" || obj.Namespace == "" || obj.Namespace == opts.Namespace
+		if !inScope || !opts.Labels.Matches(labels.Set(obj.Labels)) {
+			continue
 		}
+		item, err := obj.decode(kind)
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, item)
 	}
-	slices.SortFunc(items, func(a, b unstructured.Unstructured) int {
-		return cmp.Or(cmp.Compare(a.GetNamespace(), b.GetNamespace()), cmp.Compare(a.GetName(), b.GetName()))
-	})
-	return items
+	return items, nil
 }

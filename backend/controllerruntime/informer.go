@@ -2,18 +2,14 @@ package controllerruntime
 
 import (
 	"context"
-	"errors"
-	"reflect"
 	"sync/atomic"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 const (
@@ -37,7 +33,7 @@ type sink interface {
 type informer struct {
 	sink
 	scope
-	api client.WithWatch
+	api encodedAPI
 	// endsIfRefused stops it once the server forbids a request, where it would try again.
 	endsIfRefused bool
 
@@ -58,7 +54,7 @@ func (in *informer) start(ctx context.Context, done func()) {
 	ctx, in.stop = context.WithCancel(ctx)
 	in.stopped, in.idle = ctx.Done(), time.AfterFunc(maxIdle, in.stop)
 	source := &cache.ListWatch{ListWithContextFunc: in.list, WatchFuncWithContext: in.watch}
-	reflector := cache.NewNamedReflector(in.kind.Kind, listFirst{source}, &unstructured.Unstructured{}, in, 0)
+	reflector := cache.NewNamedReflector(in.kind.Kind, listFirst{source}, &encoded{}, in, 0)
 	go func() {
 		reflector.RunWithContext(ctx)
 		in.idle.Stop()
@@ -95,8 +91,7 @@ func (in *informer) list(ctx context.Context, opts metav1.ListOptions) (runtime.
 	in.setInSight(false)
 	ctx, cancel := context.WithTimeout(ctx, maxSilence)
 	defer cancel()
-	list := in.emptyList()
-	err := in.api.List(ctx, list, in.options(opts))
+	list, err := in.api.list(ctx, opts)
 	in.stopIfRefused(err)
 	return list, err
 }
@@ -116,11 +111,7 @@ func (in *informer) watch(ctx context.Context, opts metav1.ListOptions) (watch.I
 		silence.Stop()
 		cancel()
 	}
-	w, err := in.api.Watch(ctx, in.emptyList(), in.options(opts))
-	// This is how client-go reports a timeout, or a connection that was closed.
-	if reflect.TypeOf(w) == reflect.TypeOf(watch.NewEmptyWatch()) {
-		err = errors.New("the server did not answer")
-	}
+	w, err := in.api.watch(ctx, opts)
 	in.open.Store(err == nil)
 	in.setInSight(err == nil)
 	if err != nil {
@@ -144,15 +135,4 @@ type openWatch struct {
 func (w *openWatch) Stop() {
 	w.Interface.Stop()
 	w.end()
-}
-
-func (in *informer) emptyList() *unstructured.UnstructuredList {
-	list := &unstructured.UnstructuredList{}
-	list.SetGroupVersionKind(in.kind.GroupVersion().WithKind(in.kind.Kind + "List"))
-	return list
-}
-
-func (in *informer) options(opts metav1.ListOptions) *client.ListOptions {
-	opts.LabelSelector = in.labels
-	return &client.ListOptions{Namespace: in.namespace, Limit: opts.Limit, Continue: opts.Continue, Raw: &opts}
 }

@@ -5,7 +5,6 @@ import (
 	"sync/atomic"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/kubeconvoy/convoy/backend"
@@ -83,11 +82,11 @@ func (s *store) changed(obj any) {
 }
 
 // ownedBy returns shared objects.
-func (s *store) ownedBy(mark string) []*unstructured.Unstructured {
+func (s *store) ownedBy(mark string) []*encoded {
 	items, _ := s.ByIndex(byOwner, mark) // The index exists.
-	objects := make([]*unstructured.Unstructured, len(items))
+	objects := make([]*encoded, len(items))
 	for i, item := range items {
-		objects[i] = item.(*unstructured.Unstructured)
+		objects[i] = item.(*encoded)
 	}
 	return objects
 }

@@ -8,7 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/kubeconvoy/convoy/backend"
@@ -66,7 +66,7 @@ func (t *topic) Add(obj any) error { return t.Update(obj) }
 func (t *topic) Update(obj any) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	after := summarize(obj)
+	after := t.summarize(obj)
 	before, known := t.objects[after.name]
 	t.objects[after.name] = after
 	switch {
@@ -81,7 +81,7 @@ func (t *topic) Update(obj any) error {
 func (t *topic) Delete(obj any) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	gone := summarize(obj)
+	gone := t.summarize(obj)
 	delete(t.objects, gone.name)
 	t.wakeConcerned(gone)
 	return nil
@@ -93,7 +93,7 @@ func (t *topic) Replace(objects []any, _ string) error {
 	defer t.mu.Unlock()
 	t.objects = make(map[cache.ObjectName]summary, len(objects))
 	for _, obj := range objects {
-		s := summarize(obj)
+		s := t.summarize(obj)
 		t.objects[s.name] = s
 	}
 	return nil
@@ -154,20 +154,22 @@ type summary struct {
 
 var nodeKind = corev1.SchemeGroupVersion.WithKind("Node")
 
-func summarize(item any) summary {
-	obj := item.(*unstructured.Unstructured)
-	s := summary{name: cache.MetaObjectToName(obj), labels: obj.GetLabels(), state: obj.GetResourceVersion()}
-	if obj.GroupVersionKind() == nodeKind {
+func (t *topic) summarize(item any) summary {
+	obj := item.(*encoded)
+	s := summary{name: cache.MetaObjectToName(obj), labels: obj.Labels, state: obj.ResourceVersion}
+	if t.informer.kind == nodeKind {
 		s.state = fmt.Sprint(isReady(obj), s.labels) // Maps print in the order of their keys.
 	}
 	return s
 }
 
-func isReady(node *unstructured.Unstructured) bool {
-	field, _, _ := unstructured.NestedFieldNoCopy(node.Object, "status", "conditions")
-	conditions, _ := field.([]any)
-	return slices.ContainsFunc(conditions, func(item any) bool {
-		c, _ := item.(map[string]any)
-		return c["type"] == string(corev1.NodeReady) && c["status"] == string(corev1.ConditionTrue)
+func isReady(obj *encoded) bool {
+	var node struct {
+		Status struct {
+			Conditions []corev1.NodeCondition `json:"conditions"`
+		} `json:"status"`
+	}
+	return json.Unmarshal(obj.data, &node) == nil && slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
+		return c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue
 	})
 }

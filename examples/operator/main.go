@@ -107,7 +107,7 @@ func run(ctx context.Context, s settings) error {
 // setUp adds the controllers to a manager.
 func setUp(mgr ctrl.Manager, s settings, members clientgo.Source, charts schedule.ChartSource) error {
 	// Neither of these contacts a cluster until a pass needs it.
-	watcher := &controllerruntime.Watcher{PerNamespace: s.namespace != ""}
+	watcher := &controllerruntime.Watcher{PerNamespace: s.namespace != "", Options: clientgo.Options{QPS: float32(s.members.qps)}}
 	fleet := &clientgo.Fleet{Source: members, Connect: watcher.Connect, Gone: markedGone(mgr.GetClient()), Patience: s.members.patience}
 	watching, stopWatching := context.WithCancel(context.Background())
 	disconnect := manager.RunnableFunc(func(ctx context.Context) error {

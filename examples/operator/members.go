@@ -24,6 +24,7 @@ type memberSettings struct {
 	secretNamespace string
 	secretFormat    clientgo.Format
 	patience        time.Duration
+	qps             float64
 }
 
 func (s *memberSettings) addFlags(flags *flag.FlagSet) {
@@ -31,6 +32,8 @@ func (s *memberSettings) addFlags(flags *flag.FlagSet) {
 	flags.StringVar(&s.secretNamespace, "member-secrets", "", "instead of --members, a `namespace` of the hub with one Secret for each member cluster")
 	flags.TextVar(&s.secretFormat, "member-secret-format", clientgo.FormatKubeconfig, "the `format` of those Secrets: kubeconfig, cluster-api, argo-cd or address")
 	flags.DurationVar(&s.patience, "member-patience", time.Second, "how long a member may leave a request unanswered before it is probed; 0 waits for the timeout")
+	// The workers bound the requests in flight. A rate limit would queue an abort's behind the others'.
+	flags.Float64Var(&s.qps, "member-qps", -1, "how many `requests` a second each member may get; a negative value sets no limit")
 }
 
 func (s memberSettings) validate() error {

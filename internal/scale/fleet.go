@@ -27,6 +27,9 @@ const (
 	hubName = "hub"
 	// controllerPause is the least time between two runs of a cluster's controllers.
 	controllerPause = 100 * time.Millisecond
+	// speedUp is how much faster the clusters' clocks run. A simulated pod takes seconds to
+	// start, which would hide the operator's part of a wait.
+	speedUp = 30
 )
 
 // A fleet is a hub and its members. One server has them all, each under a path of its own.
@@ -74,7 +77,7 @@ func runControllers(ctx context.Context, worlds []*sim.World) {
 		elapsed := time.Since(last)
 		last = time.Now()
 		for _, w := range worlds {
-			w.Advance(elapsed)
+			w.Advance(speedUp * elapsed)
 			w.ResetCalls()
 		}
 	}

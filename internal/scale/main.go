@@ -14,6 +14,7 @@ import (
 
 var scenarios = map[string]func(context.Context, *bench) error{
 	"life":  measureLife,
+	"start": measureStart,
 	"abort": measureAbort,
 	"sick":  measureSickMember,
 }
@@ -22,7 +23,7 @@ func main() {
 	program := flag.String("operator", "", "the operator's `program`; arguments after -- are passed to it")
 	applications := flag.Int("applications", 100, "how many Applications there are")
 	clusters := flag.Int("clusters", 500, "how many clusters each runs in")
-	scenario := flag.String("scenario", "life", "life (delivery, release and restart), abort or sick")
+	scenario := flag.String("scenario", "life", "life (delivery, release and restart), start (no release), abort or sick")
 	flag.Parse()
 
 	if err := run(*scenario, *applications, *clusters, *program, flag.Args()); err != nil {
@@ -35,7 +36,7 @@ func run(scenario string, applications, clusters int, program string, args []str
 	measure := scenarios[scenario]
 	switch {
 	case measure == nil:
-		return fmt.Errorf("-scenario is life, abort or sick, not %q", scenario)
+		return fmt.Errorf("-scenario is life, start, abort or sick, not %q", scenario)
 	case program == "":
 		return errors.New("-operator is required")
 	case applications < 2 || clusters < 2 || clusters > 1000:

@@ -13,16 +13,32 @@ import (
 	"github.com/kubeconvoy/convoy/rollout"
 )
 
-// measureLife prints the cost of the first delivery, of a release and of a restart.
+// A phase is something that happens to all Applications, and lasts until they are ready again.
+type phase struct {
+	name  string
+	begin func(context.Context, *bench) error
+}
+
+var (
+	delivery = phase{"Delivery", func(ctx context.Context, b *bench) error { return b.applyFrom(ctx, 0, "web:1") }}
+	release  = phase{"Release", func(ctx context.Context, b *bench) error { return b.applyFrom(ctx, 0, "web:2") }}
+	restart  = phase{"Restart", func(_ context.Context, b *bench) error {
+		b.operator.kill()
+		return b.operator.start()
+	}}
+)
+
 func measureLife(ctx context.Context, b *bench) error {
-	phases := []struct {
-		name  string
-		begin func() error
-	}{
-		{"Delivery", func() error { return b.applyFrom(ctx, 0, "web:1") }},
-		{"Release", func() error { return b.applyFrom(ctx, 0, "web:2") }},
-		{"Restart", func() error { b.operator.kill(); return b.operator.start() }},
-	}
+	return measurePhases(ctx, b, delivery, release, restart)
+}
+
+// measureStart leaves out the release, which takes most of the time.
+func measureStart(ctx context.Context, b *bench) error {
+	return measurePhases(ctx, b, delivery, restart)
+}
+
+// measurePhases prints the cost of each.
+func measurePhases(ctx context.Context, b *bench, phases ...phase) error {
 	fmt.Printf("%-9s %8s %8s %11s %12s %9s %9s\n", "", "Time", "CPU", "CPU a pair", "Peak memory", "Reads", "Writes")
 	for _, phase := range phases {
 		start, process := time.Now(), b.operator.process
@@ -30,7 +46,7 @@ func measureLife(ctx context.Context, b *bench) error {
 		if err != nil {
 			return err
 		}
-		if err := phase.begin(); err != nil {
+		if err := phase.begin(ctx, b); err != nil {
 			return err
 		}
 		if b.operator.process != process {
@@ -108,7 +124,7 @@ func measureSickMember(ctx context.Context, b *bench) error {
 		}
 		fmt.Printf("A rescale, with another member %s: %.1f s\n", member, took.Seconds())
 	}
-	user, err := b.get(ctx, 1)
+	user, err := b.awaitOne(ctx, 1, func(app *v1alpha1.Application) bool { return app.Status.Clusters[0].Reason != rollout.ReasonProgressing })
 	if err == nil {
 		fmt.Println(describe(user))
 	}
