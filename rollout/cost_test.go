@@ -35,7 +35,7 @@ func (f *fixture) checkCache() {
 }
 
 func TestOneClusterAtATimeCostsLiveReadsInProportionToTheFleet(t *testing.T) {
-	const clusters = 40
+	const clusters = 200
 	f := largeFleet(t, clusters, withCache)
 	f.Spec.MaxConcurrentClusters, f.MaxPasses = 1, 20*clusters
 	f.release("web:2")
@@ -49,7 +49,7 @@ func TestOneClusterAtATimeCostsLiveReadsInProportionToTheFleet(t *testing.T) {
 func TestAChangeOfSharesIsReadLiveOnlyWhereItIs(t *testing.T) {
 	for name, shares := range map[string][]int32{"one grows": {3}, "one shrinks": {1}} {
 		t.Run(name, func(t *testing.T) {
-			f := largeFleet(t, 100)
+			f := largeFleet(t, 1000)
 			f.rescale(shares...)
 			f.settle()
 			t.Logf("%d live reads", f.liveReads())
