@@ -124,7 +124,9 @@ func measureSickMember(ctx context.Context, b *bench) error {
 		}
 		fmt.Printf("A rescale, with another member %s: %.1f s\n", member, took.Seconds())
 	}
-	user, err := b.awaitOne(ctx, 1, func(app *v1alpha1.Application) bool { return app.Status.Clusters[0].Reason != rollout.ReasonProgressing })
+	user, err := b.awaitOne(ctx, 1, func(app *v1alpha1.Application) bool {
+		return app.Status.Clusters[0].Reason != rollout.ReasonProgressing
+	})
 	if err == nil {
 		fmt.Println(describe(user))
 	}
