@@ -23,8 +23,9 @@ import (
 
 const roundTrip = 20 * time.Millisecond
 
-// fakeNetwork is a cluster for a synctest bubble. An object named "hang" never comes, one
-// named "slow" takes three seconds, and one named by a number is refused with that status.
+// fakeNetwork is a cluster for a synctest bubble. An object whose name starts with "hang" never
+// comes, and one named by a number is refused with that status. One named "slow" takes three
+// seconds, and any name may end in a delay, as "500+3s" does.
 type fakeNetwork struct {
 	hangs, refuses atomic.Bool
 	probes         atomic.Int32
@@ -40,11 +41,13 @@ func (n *fakeNetwork) RoundTrip(r *http.Request) (*http.Response, error) {
 	if n.refuses.Load() {
 		return nil, errors.New("connection refused")
 	}
-	if n.hangs.Load() || name == "hang" {
+	if n.hangs.Load() || strings.HasPrefix(name, "hang") {
 		<-r.Context().Done()
 		return nil, r.Context().Err()
 	}
-	took := roundTrip + n.latency
+	name, delay, _ := strings.Cut(name, "+")
+	extra, _ := time.ParseDuration(delay)
+	took := roundTrip + n.latency + extra
 	if name == "slow" {
 		took += 3 * time.Second
 	}

@@ -108,7 +108,8 @@ func (l *link) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	end := guardRequest(req.Context())
 	reply, err := l.transport.RoundTrip(req)
-	end(err)
+	// A server that gives up on a webhook says so with a 500, and that write has hung too.
+	end(err == nil && reply.StatusCode < http.StatusInternalServerError)
 	return reply, err
 }
 

@@ -53,21 +53,21 @@ type guardedCallKey struct{}
 
 // guardRequest watches over a request that is being sent, if it is a guarded call's. The
 // time runs from here, so that a wait for the client's own rate limit does not count.
-func guardRequest(ctx context.Context) (end func(error)) {
+func guardRequest(ctx context.Context) (end func(answered bool)) {
 	call, guarded := ctx.Value(guardedCallKey{}).(*guardedCall)
 	if !guarded {
-		return func(error) {}
+		return func(bool) {}
 	}
 	dog := &call.member.watchdog
-	sent, ended := time.Now(), make(chan error, 1)
+	sent, ended := time.Now(), make(chan bool, 1)
 	timer := time.AfterFunc(dog.allowing(dog.stalls.patienceFor(call.write, dog.patience)), func() { call.overdue(sent, ended) })
-	return func(err error) {
+	return func(answered bool) {
 		timer.Stop()
-		ended <- err
+		ended <- answered
 	}
 }
 
-func (c *guardedCall) overdue(sent time.Time, ended <-chan error) {
+func (c *guardedCall) overdue(sent time.Time, ended <-chan bool) {
 	m, dog := c.member, &c.member.watchdog
 	probe := dog.probes.DoChan("", func() (any, error) { return dog.probe(m.life), nil })
 	select {
@@ -88,6 +88,6 @@ func (c *guardedCall) overdue(sent time.Time, ended <-chan error) {
 		c.cancel()
 		return
 	}
-	err := <-ended
-	dog.stalls.endTrial(c.write, time.Since(sent), err == nil)
+	answered := <-ended
+	dog.stalls.endTrial(c.write, time.Since(sent), answered)
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -108,6 +109,19 @@ func TestOnlyOneWriteAtATimeWaitsForAWebhookThatHangs(t *testing.T) {
 		later := patchSideBySide(t, c, "hang", 2)
 		wantStalled(t, later[0], patience/10, patience/4)
 		wantStalled(t, later[1], callTimeout, callTimeout)
+	})
+}
+
+// A server gives up on a webhook after its timeoutSeconds, which may be less than the call's timeout.
+func TestAWebhookThatTheServerGivesUpOnStillHangs(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := impatientClient(t, &fakeNetwork{})
+		if got := patch(t, c, "500+5s"); !apierrors.IsInternalError(got.err) {
+			t.Errorf("got %v, want the server's own error", got.err)
+		}
+		for _, got := range patchSideBySide(t, c, "500+5s", 8) {
+			wantStalled(t, got, patience/10, patience/4)
+		}
 	})
 }
 
