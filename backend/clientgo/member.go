@@ -68,8 +68,8 @@ func (m *member) use() error {
 	return m.breaker.err()
 }
 
-// call takes the zero writeKind for a read.
-func (m *member) call(ctx context.Context, write writeKind, do func(context.Context) error) error {
+// call takes the zero write for a read.
+func (m *member) call(ctx context.Context, w write, do func(context.Context) error) error {
 	if err := m.use(); err != nil {
 		return err
 	}
@@ -79,7 +79,7 @@ func (m *member) call(ctx context.Context, write writeKind, do func(context.Cont
 	bound, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(m.life, cancel)()
-	guarded := &guardedCall{member: m, write: write, cancel: cancel}
+	guarded := &guardedCall{member: m, write: w, cancel: cancel}
 	if m.watchdog.patience > 0 {
 		bound = context.WithValue(bound, guardedCallKey{}, guarded)
 	}
@@ -94,7 +94,7 @@ func (m *member) call(ctx context.Context, write writeKind, do func(context.Cont
 	}
 	switch {
 	case guarded.stalled.Load() && bound.Err() != nil:
-		return write.stalledError()
+		return w.stalledError()
 	case isSilence(err):
 		m.breaker.trip(m.life, err, m.watchdog.probe)
 		return unreachable(err)
@@ -103,29 +103,29 @@ func (m *member) call(ctx context.Context, write writeKind, do func(context.Cont
 }
 
 func (m *member) Get(ctx context.Context, key types.NamespacedName, into backend.Object, opts backend.GetOptions) error {
-	return m.call(ctx, writeKind{}, func(ctx context.Context) error { return m.client.Get(ctx, key, into, opts) })
+	return m.call(ctx, write{}, func(ctx context.Context) error { return m.client.Get(ctx, key, into, opts) })
 }
 
 func (m *member) List(ctx context.Context, into backend.ObjectList, opts backend.ListOptions) error {
-	return m.call(ctx, writeKind{}, func(ctx context.Context) error { return m.client.List(ctx, into, opts) })
+	return m.call(ctx, write{}, func(ctx context.Context) error { return m.client.List(ctx, into, opts) })
 }
 
 func (m *member) Create(ctx context.Context, obj backend.Object, opts backend.CreateOptions) error {
-	return m.call(ctx, writeKindOf(obj), func(ctx context.Context) error { return m.client.Create(ctx, obj, opts) })
+	return m.call(ctx, writeOf(obj), func(ctx context.Context) error { return m.client.Create(ctx, obj, opts) })
 }
 
 func (m *member) Apply(ctx context.Context, obj *unstructured.Unstructured, opts backend.ApplyOptions) error {
-	return m.call(ctx, writeKindOf(obj), func(ctx context.Context) error { return m.client.Apply(ctx, obj, opts) })
+	return m.call(ctx, writeOf(obj), func(ctx context.Context) error { return m.client.Apply(ctx, obj, opts) })
 }
 
 func (m *member) Patch(ctx context.Context, obj backend.Object, t types.PatchType, data []byte, opts backend.PatchOptions) error {
-	return m.call(ctx, writeKindOf(obj), func(ctx context.Context) error { return m.client.Patch(ctx, obj, t, data, opts) })
+	return m.call(ctx, writeOf(obj), func(ctx context.Context) error { return m.client.Patch(ctx, obj, t, data, opts) })
 }
 
 func (m *member) Delete(ctx context.Context, obj backend.Object, opts backend.DeleteOptions) error {
-	write := writeKindOf(obj)
-	write.deletes = true
-	return m.call(ctx, write, func(ctx context.Context) error { return m.client.Delete(ctx, obj, opts) })
+	w := writeOf(obj)
+	w.deletes = true
+	return m.call(ctx, w, func(ctx context.Context) error { return m.client.Delete(ctx, obj, opts) })
 }
 
 // LastChange implements [backend.ChangeTracker], as far as the member's client does.

@@ -43,7 +43,7 @@ func (d *watchdog) allowing(wait time.Duration) time.Duration {
 type guardedCall struct {
 	member *member
 	// write is zero for a read.
-	write  writeKind
+	write  write
 	cancel context.CancelFunc
 	// stalled says that the write was overdue while the server answered.
 	stalled atomic.Bool
@@ -63,6 +63,9 @@ func guardRequest(ctx context.Context) (end func(answered bool)) {
 	timer := time.AfterFunc(dog.allowing(dog.stalls.patienceFor(call.write, dog.patience)), func() { call.overdue(sent, ended) })
 	return func(answered bool) {
 		timer.Stop()
+		if answered {
+			dog.stalls.noteAnswer(call.write.writeKind, time.Since(sent))
+		}
 		ended <- answered
 	}
 }
@@ -78,16 +81,20 @@ func (c *guardedCall) overdue(sent time.Time, ended <-chan bool) {
 		c.cancel()
 		return
 	case result := <-probe:
-		if answered := result.Val.(bool); !answered || c.write == (writeKind{}) {
+		if answered := result.Val.(bool); !answered || c.write == (write{}) {
 			return // A slow read, or a server that says it is unwell, gets its whole time.
 		}
 	}
 
 	c.stalled.Store(true)
-	if !dog.stalls.beginTrial(c.write) {
+	isTrial := dog.stalls.beginTrial(c.write.writeKind)
+	if time.Since(sent) >= dog.patience {
+		dog.stalls.noteHung(c.write)
+	}
+	if !isTrial {
 		c.cancel()
 		return
 	}
 	answered := <-ended
-	dog.stalls.endTrial(c.write, time.Since(sent), answered)
+	dog.stalls.endTrial(c.write.writeKind, time.Since(sent), answered)
 }

@@ -112,6 +112,26 @@ func TestOnlyOneWriteAtATimeWaitsForAWebhookThatHangs(t *testing.T) {
 	})
 }
 
+// The objects that hang take every trial, and the healthy one needs more than a tenth of the patience.
+func TestObjectsThatHangDoNotStarveAHealthyOne(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := impatientClient(t, &fakeNetwork{})
+		patch(t, c, "hang")
+		wantStalled(t, patch(t, c, "hang"), patience/10, patience/4)
+
+		// Of the objects that are not known to hang, only one at a time may hold its caller.
+		others := patchSideBySide(t, c, "hang-too", 8)
+		wantStalled(t, others[6], patience/10, patience/4)
+		wantStalled(t, others[7], patience, patience*12/10)
+		wantStalled(t, patch(t, c, "hang-too"), patience/10, patience/4)
+
+		must(t, patch(t, c, "web+300ms").err)
+		for _, got := range patchSideBySide(t, c, "db+300ms", 8) {
+			must(t, got.err)
+		}
+	})
+}
+
 // A server gives up on a webhook after its timeoutSeconds, which may be less than the call's timeout.
 func TestAWebhookThatTheServerGivesUpOnStillHangs(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
