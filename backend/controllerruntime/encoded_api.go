@@ -7,14 +7,22 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
+)
+
+// These are few and short, since the owners hear of an outage only after the last try.
+const (
+	watchTries      = 3
+	watchRetryPause = time.Second
 )
 
 // An encodedAPI lists and watches the objects of one scope, and leaves them [encoded].
@@ -49,12 +57,28 @@ func (a *encodedAPI) list(ctx context.Context, opts metav1.ListOptions) (*encode
 
 func (a *encodedAPI) watch(ctx context.Context, opts metav1.ListOptions) (watch.Interface, error) {
 	opts.Watch = true
-	body, err := a.request(opts).Stream(ctx)
+	body, err := a.stream(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
 	reporter := apierrors.NewClientErrorReporter(http.StatusInternalServerError, http.MethodGet, "ClientWatchDecoding")
 	return watch.NewStreamWatcher(&eventDecoder{body: body, events: json.NewDecoder(body)}, reporter), nil
+}
+
+// stream makes up for what [rest.Request.Stream] lacks beside Watch. It is not rate limited,
+// and tries again if it loses its connection, or else that would cost a list and wake every owner.
+func (a *encodedAPI) stream(ctx context.Context, opts metav1.ListOptions) (io.ReadCloser, error) {
+	for try := 1; ; try++ {
+		body, err := a.request(opts).Throttle(nil).Stream(ctx)
+		if try == watchTries || !utilnet.IsProbableEOF(err) {
+			return body, err
+		}
+		select {
+		case <-time.After(watchRetryPause):
+		case <-ctx.Done():
+			return nil, err
+		}
+	}
 }
 
 func (a *encodedAPI) findResource(ctx context.Context) error {

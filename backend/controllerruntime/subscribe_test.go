@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -44,14 +45,17 @@ func withSubscriber(t *testing.T, kind string, test func(*subscriber)) {
 		defer s.queue.ShutDown()
 		s.Owner = backend.Owner{APIVersion: "example.com/v1", Kind: "App", Namespace: "default", Name: "web", UID: "1"}
 		s.Kind = corev1.SchemeGroupVersion.WithKind(kind)
-
-		var w controllerruntime.Watcher
-		must(t, w.Source(schema.GroupKind{Group: "example.com", Kind: "App"}).Start(t.Context(), s.queue))
-		hub, err := w.Connect(t.Context(), "", simhttp.Config(s.world.Hub()))
-		must(t, err)
-		s.notifier = hub.(backend.Notifier)
+		s.connect(simhttp.Config(s.world.Hub()))
 		test(s)
 	})
+}
+
+func (s *subscriber) connect(cfg *rest.Config) {
+	var w controllerruntime.Watcher
+	must(s.t, w.Source(schema.GroupKind{Group: "example.com", Kind: "App"}).Start(s.t.Context(), s.queue))
+	hub, err := w.Connect(s.t.Context(), "", cfg)
+	must(s.t, err)
+	s.notifier = hub.(backend.Notifier)
 }
 
 func (s *subscriber) subscribe() (watching bool) { return s.notifier.Subscribe(s.Subscription) }
@@ -209,6 +213,15 @@ func TestAForbiddenSubscriptionIsSeldomTriedAgain(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAWatchDoesNotWaitForTheRateLimit(t *testing.T) {
+	withSubscriber(t, "ConfigMap", func(s *subscriber) {
+		cfg := simhttp.Config(s.world.Hub())
+		cfg.QPS, cfg.Burst = 0.1, 2 // Enough for the discovery and the list.
+		s.connect(cfg)
+		s.open()
+	})
 }
 
 func TestAnOwnerThatNoControllerListensForMustPoll(t *testing.T) {

@@ -31,7 +31,8 @@ type member struct {
 	t      *testing.T
 	client backend.ClusterClient
 	queue  workqueue.TypedRateLimitingInterface[reconcile.Request]
-	// fault is "", "frozen", "closed" or "no watch".
+	// fault is "", "frozen", "closed" or "no watch". With "dropped", the next request for a watch
+	// loses its connection, and with "expired" the next watch says that its version is too old.
 	fault    atomic.Value
 	requests atomic.Int64
 }
@@ -44,6 +45,8 @@ var replies = map[string]string{
   {"name":"a","namespace":"default","labels":{%q:"1"},"annotations":{%q:"App.example.com/default/web"}}}]}`, backend.OwnerLabel, backend.OwnerAnnotation),
 }
 
+const expiredEvent = `{"type":"ERROR","object":{"kind":"Status","apiVersion":"v1","metadata":{},"status":"Failure","reason":"Expired","code":410}}`
+
 func (m *member) RoundTrip(req *http.Request) (*http.Response, error) {
 	m.requests.Add(1)
 	reply := &http.Response{StatusCode: http.StatusOK, Header: http.Header{"Content-Type": {"application/json"}}, Body: http.NoBody}
@@ -55,6 +58,10 @@ func (m *member) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, io.EOF
 	case watch && fault == "no watch":
 		reply.StatusCode = http.StatusForbidden
+	case watch && m.fault.CompareAndSwap("dropped", ""):
+		return nil, io.EOF
+	case watch && m.fault.CompareAndSwap("expired", ""):
+		reply.Body = io.NopCloser(strings.NewReader(expiredEvent))
 	case watch:
 		reply.Body = m.bookmarks(req.Context())
 	case strings.HasSuffix(req.URL.Path, "configmaps"):
@@ -76,7 +83,7 @@ func (m *member) bookmarks(ctx context.Context) io.ReadCloser {
 				return
 			case <-time.After(time.Minute):
 			}
-			if m.fault.Load() == "" {
+			if fault := m.fault.Load(); fault != "frozen" && fault != "closed" {
 				fmt.Fprintln(w, `{"type":"BOOKMARK","object":{"apiVersion":"v1","kind":"ConfigMap","metadata":{"resourceVersion":"6"}}}`)
 				sent++
 			}
@@ -140,6 +147,23 @@ func TestARenewedWatchWakesNobody(t *testing.T) {
 	withMember(t, "", func(m *member) {
 		m.after(time.Second, true, "cache")
 		m.after(20*time.Minute, false, "cache")
+	})
+}
+
+func TestAWatchThatLosesItsConnectionAsItIsRenewedWakesNobody(t *testing.T) {
+	withMember(t, "", func(m *member) {
+		m.after(time.Second, true, "cache")
+		m.fault.Store("dropped")
+		m.after(6*time.Minute, false, "cache")
+		wantEqual(t, "fault left", m.fault.Load(), any(""))
+	})
+}
+
+func TestAnExpiredWatchStartsAgainFromAList(t *testing.T) {
+	withMember(t, "", func(m *member) {
+		m.after(time.Second, true, "cache")
+		m.fault.Store("expired")
+		m.after(6*time.Minute, true, "cache")
 	})
 }
 
