@@ -8,6 +8,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
 )
@@ -92,15 +93,19 @@ func (in *informer) list(ctx context.Context, opts metav1.ListOptions) (runtime.
 	ctx, cancel := context.WithTimeout(ctx, maxSilence)
 	defer cancel()
 	list, err := in.api.list(ctx, opts)
-	in.stopIfRefused(err)
+	if in.isRefusal(err) {
+		// A reflector that is stopped during a list does not report its error.
+		utilruntime.HandleErrorWithContext(ctx, err, "Failed to list, so the subscribers poll", "kind", in.kind.Kind)
+		in.stopAsRefused()
+	}
 	return list, err
 }
 
-func (in *informer) stopIfRefused(err error) {
-	if in.endsIfRefused && apierrors.IsForbidden(err) {
-		in.refused.Store(true)
-		in.stop()
-	}
+func (in *informer) isRefusal(err error) bool { return in.endsIfRefused && apierrors.IsForbidden(err) }
+
+func (in *informer) stopAsRefused() {
+	in.refused.Store(true)
+	in.stop()
 }
 
 func (in *informer) watch(ctx context.Context, opts metav1.ListOptions) (watch.Interface, error) {
@@ -116,7 +121,9 @@ func (in *informer) watch(ctx context.Context, opts metav1.ListOptions) (watch.I
 	in.setInSight(err == nil)
 	if err != nil {
 		end()
-		in.stopIfRefused(err)
+		if in.isRefusal(err) {
+			in.stopAsRefused()
+		}
 		return nil, err
 	}
 	in.silence = silence

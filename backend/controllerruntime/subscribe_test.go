@@ -1,6 +1,7 @@
 package controllerruntime_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"sync/atomic"
@@ -193,7 +194,8 @@ func TestAForbiddenSubscriptionIsSeldomTriedAgain(t *testing.T) {
 	for _, verb := range []string{"list", "watch"} {
 		t.Run(verb, func(t *testing.T) {
 			withSubscriber(t, "ConfigMap", func(s *subscriber) {
-				var refusals atomic.Int32
+				var refusals, logged atomic.Int32
+				utilruntime.ErrorHandlers = []utilruntime.ErrorHandler{func(context.Context, error, string, ...any) { logged.Add(1) }}
 				s.world.Intercept(func(c sim.Call) error {
 					if c.Verb != verb {
 						return nil
@@ -206,6 +208,7 @@ func TestAForbiddenSubscriptionIsSeldomTriedAgain(t *testing.T) {
 					time.Sleep(10 * time.Second)
 				}
 				wantEqual(s.t, "refusals in 25 minutes", refusals.Load(), 3)
+				wantEqual(s.t, "lines in the log", logged.Load(), 3)
 
 				s.world.Intercept(nil)
 				time.Sleep(10 * time.Minute)
