@@ -3,6 +3,8 @@ package controllerruntime
 import (
 	"time"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"github.com/kubeconvoy/convoy/backend"
 )
 
@@ -16,6 +18,9 @@ var _ backend.Notifier = (*cachedClient)(nil)
 func (c *cachedClient) Subscribe(sub backend.Subscription) bool {
 	if !c.watcher.canWake(sub.Owner) {
 		return false
+	}
+	if labels.MatchesNothing(sub.Labels) { // It prints as "", which a server reads as everything.
+		return true
 	}
 	s := scope{kind: sub.Kind, namespace: sub.Namespace}
 	if sub.Labels != nil {

@@ -218,6 +218,15 @@ func TestAForbiddenSubscriptionIsSeldomTriedAgain(t *testing.T) {
 	}
 }
 
+func TestASubscriptionToNothingWatchesNothing(t *testing.T) {
+	withSubscriber(t, "ConfigMap", func(s *subscriber) {
+		s.Labels = labels.Nothing()
+		s.subscribe()
+		s.create("default", "a", nil)
+		s.wantWoken("a change outside the selector", false)
+	})
+}
+
 func TestAWatchDoesNotWaitForTheRateLimit(t *testing.T) {
 	withSubscriber(t, "ConfigMap", func(s *subscriber) {
 		cfg := simhttp.Config(s.world.Hub())
