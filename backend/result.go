@@ -19,8 +19,17 @@ type Result[S any] struct {
 	RequeueAfter time.Duration
 	// Changes lists the writes that the pass made, in a stable order.
 	Changes []Change
+	// Events are decisions that people should hear of, once the status is stored.
+	Events []Event
 	// Done is set by Finalize once nothing is left, and the finalizer may go.
 	Done bool
+}
+
+// Event tells of one decision, such as a failover.
+type Event struct {
+	// Reason is one word in UpperCamelCase.
+	Reason  string
+	Message string
 }
 
 // Soonest returns the RequeueAfter for several passes: the least that is not zero.

@@ -9,6 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeconvoy/convoy/internal/amount"
+	"github.com/kubeconvoy/convoy/internal/overflow"
 	"github.com/kubeconvoy/convoy/replica"
 )
 
@@ -87,30 +88,18 @@ func allocatePercents(total, available int64, pools []Definition, restWanted boo
 	return int32(available - extra), err
 }
 
-// allocateRest fills the pools level by level: to their declared minimums, to what
-// they hold, to what they can take, and last of all to their maximums, full or not.
+// allocateRest fills the pools that have no count or percent of their own.
 func (s *Spec) allocateRest(rest int32, pools []Definition, holdings map[string]holding) ([]replica.Share, error) {
-	targets, levels := make([]replica.Target, len(pools)), make([][4]int32, len(pools))
+	places := make([]overflow.Place, len(pools))
 	for i, d := range pools {
 		least, most := d.bounds(*s.Replicas)
-		held := max(least, min(holdings[d.Name].replicas, most))
-		levels[i] = [4]int32{least, held, most, most}
-		if holdings[d.Name].full {
-			levels[i][2] = held
-		}
-		targets[i] = replica.Target{Name: d.Name, Weight: int64(ptr.Deref(d.Weight, 1))}
-	}
-	for level := range 4 {
-		var sum int64
-		for i := range targets {
-			targets[i].Min, targets[i].Max = ptr.Deref(targets[i].Max, 0), &levels[i][level]
-			sum += int64(levels[i][level])
-		}
-		if sum >= int64(rest) {
-			break
+		h := holdings[d.Name]
+		places[i] = overflow.Place{Name: d.Name, Weight: int64(ptr.Deref(d.Weight, 1)), Least: least, Most: most, Held: h.replicas, Room: most}
+		if h.full {
+			places[i].Room = h.replicas
 		}
 	}
-	return replica.Divide(rest, targets, replica.Options{Ordered: s.Ordered})
+	return overflow.Divide(rest, places, replica.Options{Ordered: s.Ordered})
 }
 
 // bounds resolves the minimum and maximum against total. Where a count and a percent

@@ -7,18 +7,16 @@ import (
 	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeconvoy/convoy/backend/workload"
 	"github.com/kubeconvoy/convoy/internal/apply"
+	"github.com/kubeconvoy/convoy/internal/overflow"
 )
 
 const (
 	defaultGracePeriodSeconds = 600
-	defaultOverflowAfter      = 30
-	defaultOverflowFor        = 300
 )
 
 // A member is one pool during one pass.
@@ -155,43 +153,34 @@ func (p *planner) checkNodes(m *member) {
 
 // holdings marks the pools whose pods cannot be scheduled, and returns what each keeps.
 func (p *planner) holdings() map[string]holding {
-	overflow := p.req.Spec.Overflow
-	stuck, placed := map[string]int32{}, map[string]int32{}
+	policy := p.req.Spec.Overflow
+	pods := map[string]overflow.Pods{}
 	for i := range p.seen.pods {
-		switch pod := &p.seen.pods[i]; {
-		case pod.DeletionTimestamp != nil || pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded:
-		case !unschedulable(pod):
-			placed[pod.Labels[p.template.label]]++
-		case p.now.Sub(pod.CreationTimestamp.Time) >= seconds(cmp.Or(overflow.AfterSeconds, defaultOverflowAfter)):
-			stuck[pod.Labels[p.template.label]]++
-		}
+		pod := &p.seen.pods[i]
+		count := pods[pod.Labels[p.template.label]]
+		count.Add(pod, p.now.Add(-overflow.After(policy.AfterSeconds)))
+		pods[pod.Labels[p.template.label]] = count
 	}
 
 	holdings := map[string]holding{}
 	for name, m := range p.members {
-		if overflow == nil || m.row.FullUntil != nil && !p.now.Before(m.row.FullUntil.Time) {
+		if policy == nil || m.row.FullUntil != nil && !p.now.Before(m.row.FullUntil.Time) {
 			m.row.FullUntil = nil
 		}
-		if overflow == nil {
+		if policy == nil {
 			continue
 		}
 		held := m.row.Wanted
 		if m.fresh && m.live != nil {
 			held = m.live.Replicas
 		}
-		if stuck[name] > 0 {
-			held = min(held, placed[name])
-			m.row.FullUntil = cmp.Or(m.row.FullUntil, p.after(cmp.Or(overflow.ForSeconds, defaultOverflowFor)))
+		if pods[name].Stuck > 0 {
+			held = min(held, pods[name].Placed)
+			m.row.FullUntil = cmp.Or(m.row.FullUntil, &metav1.Time{Time: overflow.Until(p.now, policy.ForSeconds)})
 		}
 		holdings[name] = holding{replicas: held, full: m.row.FullUntil != nil}
 	}
 	return holdings
-}
-
-func unschedulable(pod *corev1.Pod) bool {
-	return pod.Spec.NodeName == "" && slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
-		return c.Type == corev1.PodScheduled && c.Reason == corev1.PodReasonUnschedulable
-	})
 }
 
 // after returns a time to store, which has whole seconds.

@@ -13,7 +13,11 @@ type Request struct {
 	Status Status
 	// Clusters is where the workload should run. An empty list is refused.
 	Clusters []Cluster
-	Commands Commands
+	// FailedOver names clusters that were taken out of Clusters because they are down.
+	// While one does not answer, it keeps the rollout from nothing but "rolled back". When
+	// it does, it is cleaned up, as far as clusters that answer have taken its place.
+	FailedOver []string
+	Commands   Commands
 }
 
 // Cluster is one cluster that should run the workload.

@@ -32,6 +32,9 @@ func describe(plan planResult, req Request, wantedRevision string, now time.Time
 	if status.RestoreApproval != "" && plan.waitsFor.cause != causeRestoreApproval {
 		state.Message += "; the status was restored or lost, so any change also needs approval " + status.RestoreApproval
 	}
+	if down := plan.waitsFor.writtenOff; len(down) > 0 {
+		state.Message += "; these failed over, and are cleaned up when they answer: " + clip.List(down[:min(len(down), troublesNamed)], len(down), ", ")
+	}
 	if pruning := plan.waitsFor.pruning; pruning.cluster != "" {
 		state.Message += "; in " + pruning.cluster + ", pruning goes on: " + pruning.message
 	}

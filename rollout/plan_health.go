@@ -118,6 +118,7 @@ func (p *planner) troubles(fine func(observed) bool) troubles {
 	var causes, waiting []*ClusterStatus
 	for i := range p.status.Clusters {
 		switch row := &p.status.Clusters[i]; {
+		case p.isWrittenOff(row):
 		case !fine(p.clusters[row.Name]):
 			causes = append(causes, row)
 		case row.leaves() || row.Surplus > 0:
@@ -137,3 +138,13 @@ func (p *planner) troubles(fine func(observed) bool) troubles {
 }
 
 func (c observed) isAtTarget() bool { return c.standing == atTarget }
+
+func (p *planner) hasFailedOver(row *ClusterStatus) bool {
+	return row.leaves() && slices.Contains(p.req.FailedOver, row.Name)
+}
+
+// isWrittenOff reports whether nothing waits for a cluster. After an abort it may still
+// run the aborted revision, so the way back does.
+func (p *planner) isWrittenOff(row *ClusterStatus) bool {
+	return p.hasFailedOver(row) && !p.clusters[row.Name].answered() && p.state() != aborted
+}

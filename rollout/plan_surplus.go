@@ -64,9 +64,12 @@ func (p *planner) releaseSurplus() {
 		return
 	}
 	hasDeleteHooks := cmp.Or(p.inPlay()).hasHookOn(BeforeDelete)
-	var lacking int32
+	var lacking, unconfirmed int32
 	for row, c := range p.staying() {
 		lacking += max(0, row.Replicas-servingPods(row, c))
+		if !c.answered() {
+			unconfirmed += min(row.Replicas, servingPods(row, c))
+		}
 	}
 
 	for i := range p.status.Clusters {
@@ -81,6 +84,8 @@ func (p *planner) releaseSurplus() {
 			row.Surplus = 0
 		case !c.answered():
 			// It could not shrink now, and by the time it can, its pods may be needed.
+		case p.hasFailedOver(row) && unconfirmed > 0 && !c.empty:
+			// It is back, and its successor has fallen silent, so it may have the only pods left.
 		case lacking == 0, row.leaves() && c.empty:
 			row.Surplus = 0
 		default:

@@ -34,6 +34,8 @@ type wait struct {
 	drifts []apply.Drift
 	// undrainable has the clusters in which the disruption budget allows no eviction.
 	undrainable []string
+	// writtenOff has the clusters that failed over, and are yet to be cleaned up.
+	writtenOff []string
 }
 
 // cause is the one thing that the conditions tell. Where several hold, it is the
@@ -78,6 +80,9 @@ func (p *planner) assess(outdated bool) planResult {
 	for _, row := range p.status.Clusters {
 		c := p.clusters[row.Name]
 		w.drifts = append(w.drifts, c.drifts...)
+		if p.isWrittenOff(&row) {
+			w.writtenOff = append(w.writtenOff, row.Name)
+		}
 		if w.hook.cluster == "" && c.hookNote != "" {
 			w.hook = trouble{cluster: row.Name, message: clip.To(c.hookNote, maxMessageBytes)}
 		}

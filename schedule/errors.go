@@ -169,6 +169,14 @@ func (*NoClusterSelectedError) Error() string { return "the selector matches no 
 // Reason implements [Error].
 func (*NoClusterSelectedError) Reason() string { return "NoClusterSelected" }
 
+// NoHealthyClusterError is a choice that would leave a cluster that is up for ones that are all down.
+type NoHealthyClusterError struct{ retryable }
+
+func (*NoHealthyClusterError) Error() string { return "every cluster that could be chosen is down" }
+
+// Reason implements [Error].
+func (*NoHealthyClusterError) Reason() string { return "NoHealthyCluster" }
+
 // NotEnoughCapacityError is a total of replicas that the chosen clusters may not hold.
 type NotEnoughCapacityError struct {
 	retryable

@@ -29,10 +29,7 @@ func (s *Scheduler) Load(ctx context.Context, owner backend.Owner, target Instal
 	if err != nil {
 		return Output{}, err
 	}
-	out := st.getCached(ctx, target)
-	if out == nil {
-		out, err = st.load(ctx, target)
-	}
+	out, err := st.loadCached(ctx, target)
 	if err != nil {
 		return Output{}, err
 	}

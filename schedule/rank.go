@@ -32,17 +32,22 @@ type candidate struct {
 type tier int8
 
 const (
-	kept tier = iota
+	returning tier = iota // to take its place back from a stand-in
+	kept
 	keptButClosed
 	heir // of a cluster that was chosen before
 	fresh
 	discouraged
+	reserve  // well again after it failed over
+	stranded // chosen before, and down for long enough to go
 )
 
 func (t tier) reason() string {
 	switch t {
 	case kept, keptButClosed:
 		return BecauseKept
+	case returning:
+		return BecauseReturned
 	case heir:
 		return BecauseHeir
 	}
@@ -78,16 +83,18 @@ func negativeLog2(x uint64) uint64 {
 }
 
 // before reports whether c is chosen sooner than d.
-func (c *candidate) before(d *candidate) bool {
+func (c *candidate) before(d *candidate) bool { return c.compare(d) < 0 }
+
+func (c *candidate) compare(d *candidate) int {
 	if c.tier != d.tier {
-		return c.tier < d.tier
+		return cmp.Compare(c.tier, d.tier)
 	}
 	cHigh, cLow := bits.Mul64(c.cost, uint64(d.weight()))
 	dHigh, dLow := bits.Mul64(d.cost, uint64(c.weight()))
 	if order := cmp.Or(cmp.Compare(cHigh, dHigh), cmp.Compare(cLow, dLow), cmp.Compare(c.hash, d.hash)); order != 0 {
-		return order < 0
+		return order
 	}
-	return c.Name < d.Name
+	return cmp.Compare(c.Name, d.Name)
 }
 
 // A queue is a container/heap of candidates. Few are chosen from many, so that

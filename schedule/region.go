@@ -14,6 +14,7 @@ type region struct {
 	// schedulable counts the eligible clusters, and those that only lack a capability.
 	schedulable int
 	eligible    []*candidate
+	fallback    fallback
 }
 
 // A domain is a region's clusters that share a value of the spread label. With no
@@ -24,8 +25,9 @@ type domain struct {
 }
 
 // fill chooses the clusters that the region lacks, and explains all of them.
-func (r *region) fill(req *Placement, why []Explanation) error {
-	required := int(ptr.Deref(r.Clusters, 1))
+func (r *region) fill(s *selector) error {
+	req, why := &s.Placement, s.why
+	required, least := int(ptr.Deref(r.Clusters, 1)), s.minClusters(r.Region)
 	domains, chosen := r.divide(req.Spread, why)
 	maxSkew := max(ptr.Deref(req.Spread, Spread{}).MaxSkew, 1)
 	for range required {
@@ -49,15 +51,22 @@ func (r *region) fill(req *Placement, why []Explanation) error {
 			}
 		}
 	}
-	switch {
-	case chosen >= required:
-		return nil
-	case r.schedulable < required:
-		return &NotEnoughClustersInRegionError{Region: r.Name, Required: required, Available: r.schedulable}
-	case len(r.eligible) < required:
-		return &NotEnoughCapableClustersInRegionError{Region: r.Name, Capabilities: slices.Clone(req.Capabilities), Required: required, Available: len(r.eligible)}
+	for _, c := range r.fallback.candidates {
+		if why[c.index].Chosen { // By name or selector.
+			chosen++
+		}
 	}
-	return &SpreadError{Region: r.Name, Label: req.Spread.Label, Required: required, Available: chosen}
+	chosen = r.fallback.fill(chosen, least, required, s.survivorsAbsorb(), why)
+
+	switch capable := len(r.eligible) + len(r.fallback.candidates); {
+	case chosen >= least:
+		return nil
+	case r.schedulable < least:
+		return &NotEnoughClustersInRegionError{Region: r.Name, Required: least, Available: r.schedulable}
+	case capable < least:
+		return &NotEnoughCapableClustersInRegionError{Region: r.Name, Capabilities: slices.Clone(req.Capabilities), Required: least, Available: capable}
+	}
+	return &SpreadError{Region: r.Name, Label: req.Spread.Label, Required: least, Available: chosen}
 }
 
 // divide sorts the eligible clusters into domains, and counts those that are

@@ -6,23 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeconvoy/convoy/backend"
 	"github.com/kubeconvoy/convoy/conditions"
 	"github.com/kubeconvoy/convoy/internal/apply"
-	"github.com/kubeconvoy/convoy/internal/clip"
 	"github.com/kubeconvoy/convoy/internal/reconcile"
-)
-
-// These keep the status small.
-const (
-	explanationsKept = 20
-	maxDetailBytes   = 256
 )
 
 // Scheduler turns a spec into targets. It delivers nothing, keeps nothing between
@@ -57,11 +48,14 @@ func (s *Scheduler) Schedule(ctx context.Context, req Request) (backend.Result[S
 	res := backend.Result[Status]{Status: *req.Status.DeepCopy()}
 	st, err := s.open(req.Owner, req.Status.Decision)
 	if err == nil {
-		err = s.schedule(ctx, st, req, &res.Status)
+		err = s.schedule(ctx, st, req, &res)
 		res.Changes = st.Changes
 	}
 
 	state := conditions.State{Phase: conditions.Settled, Reason: ReasonScheduled, Message: res.Status.Installation.describe()}
+	if err == nil && req.Spec.Placement.moves() {
+		state.Message += describeShortage(req, res.Status.Installation.Clusters)
+	}
 	switch {
 	case err != nil:
 		state = stateOf(err)
@@ -89,8 +83,8 @@ func stateOf(err error) conditions.State {
 	return state
 }
 
-// schedule sets the explanations, and the targets as far as they can be made.
-func (s *Scheduler) schedule(ctx context.Context, st *store, req Request, status *Status) error {
+// schedule sets the explanations, the time for the next pass, and the targets as far as they can be made.
+func (s *Scheduler) schedule(ctx context.Context, st *store, req Request, res *backend.Result[Status]) error {
 	if s.Charts == nil {
 		return errors.New("a schedule.Scheduler needs Charts")
 	}
@@ -100,10 +94,22 @@ func (s *Scheduler) schedule(ctx context.Context, st *store, req Request, status
 	if errs := req.Spec.Validate(specPath); len(errs) > 0 {
 		return &backend.InvalidError{Errors: errs}
 	}
+	status, now := &res.Status, st.Options.Clock.Now()
+	stateful, err := isStateful(ctx, st, req)
+	if err != nil {
+		res.RequeueAfter = st.Options.PollInterval // The output may be rendered again below.
+	}
+	if stateful {
+		req.Clusters = withoutOverflow(req.Clusters)
+	}
+
 	// Clusters that fall short must not keep a fix from those that were chosen before.
-	selection, placeErr := choose(req, status)
+	selection, placeErr := choose(req, stateful, now)
+	status.Explanations = firstExplanations(selection.Explanations)
+	reportHolds(status, req, selection.Explanations, now)
+	res.RequeueAfter = backend.Soonest(res.RequeueAfter, selection.RequeueAfter)
 	if placeErr == nil {
-		_, _, placeErr = size(req, selection.Clusters, 0)
+		_, placeErr = newSizer(req, selection).shares(0)
 	}
 	rebalanced := cmp.Or(req.Commands.Rebalance, status.Rebalanced)
 	if placeErr != nil {
@@ -111,6 +117,7 @@ func (s *Scheduler) schedule(ctx context.Context, st *store, req Request, status
 			return placeErr // Before anything is rendered for it.
 		}
 		selection.Clusters, selection.Identities, rebalanced = status.Installation.Clusters, status.Identities, status.Rebalanced
+		selection.Records, req.Commands.Rebalance = status.Records, ""
 	}
 
 	// A chart that fails must not keep the last good one on a cluster that is lost.
@@ -120,7 +127,6 @@ func (s *Scheduler) schedule(ctx context.Context, st *store, req Request, status
 			return chartErr
 		}
 		target = status.Installation
-		var err error
 		if out, err = st.load(ctx, target); err != nil {
 			return chartErr
 		}
@@ -134,7 +140,9 @@ func (s *Scheduler) schedule(ctx context.Context, st *store, req Request, status
 	if err != nil {
 		return err
 	}
-	capacity, traffic, err := size(req, selection.Clusters, count)
+	sizer, full := newSizer(req, selection), timer{now: now}
+	records := sizer.recordFull(&full)
+	capacity, traffic, err := sizer.targets(count)
 	if placeErr != nil && errors.Is(err, ErrUnsatisfiable) {
 		capacity, traffic, err = status.Capacity, status.Traffic, nil // The new total does not fit, and the last one stays.
 	}
@@ -151,59 +159,11 @@ func (s *Scheduler) schedule(ctx context.Context, st *store, req Request, status
 		status.Decision = highest + 1
 	}
 	status.Installation, status.Capacity, status.Traffic = target, capacity, traffic
-	status.Identities, status.Rebalanced = selection.Identities, rebalanced
-	reportDroppedHooks(status, cmp.Or(describeHooks(chart.Dropped), out.droppedHooks()), req.Owner.Generation, st.Options.Clock.Now())
+	status.Identities, status.Rebalanced, status.Records = selection.Identities, rebalanced, records
+	res.RequeueAfter = backend.Soonest(res.RequeueAfter, full.next)
+	reportMove(res, req, selection.Explanations, now)
+	reportDroppedHooks(status, cmp.Or(describeHooks(chart.Dropped), out.droppedHooks()), req.Owner.Generation, now)
 	return cmp.Or(placeErr, chartErr)
-}
-
-// lastChoiceHolds reports whether the stored clusters may get the spec's chart, although
-// no choice can be made today. They may not if one lacks a capability that the chart needs.
-func lastChoiceHolds(err error, status *Status, explanations []Explanation) bool {
-	chosen := sets.New(status.Installation.Clusters...)
-	incapable := func(e Explanation) bool { return e.Reason == BecauseIncapable && chosen.Has(e.Cluster) }
-	return errors.Is(err, ErrUnsatisfiable) && len(chosen) > 0 && !slices.ContainsFunc(explanations, incapable)
-}
-
-// choose selects the clusters, and puts the first few explanations in the status.
-func choose(req Request, status *Status) (Selection, error) {
-	selecting := SelectRequest{Application: req.application(), Placement: req.Spec.Placement, Clusters: req.Clusters, Filter: req.Filter}
-	if req.Commands.Rebalance == "" || req.Commands.Rebalance == status.Rebalanced {
-		selecting.Previous = slices.Concat(status.Installation.Clusters, status.Identities)
-	}
-	selection, err := Select(selecting)
-	status.Explanations = firstExplanations(selection.Explanations)
-	if len(selection.Clusters) > maxChosen {
-		err = &backend.InvalidError{Errors: field.ErrorList{field.TooMany(placementPath, len(selection.Clusters), maxChosen)}}
-	}
-	statusBytes := 0
-	for _, name := range selection.Clusters {
-		statusBytes += 3*len(name) + len(`"",{"name":"","replicas":1},{"name":"","weight":1},`)
-	}
-	if err == nil && statusBytes > reconcile.MaxObjectBytes {
-		detail := fmt.Sprintf("targets for %d clusters with these names need %d KiB, and an object may have %d", len(selection.Clusters), statusBytes>>10, reconcile.MaxObjectBytes>>10)
-		err = &backend.InvalidError{Errors: field.ErrorList{field.Forbidden(placementPath, detail)}}
-	}
-	return selection, err
-}
-
-// firstExplanations keeps some of the chosen and some of the others, by name, with
-// the merely outranked last. It leaves out those that nobody asked for, or every
-// new cluster would rewrite every status.
-func firstExplanations(all []Explanation) (first []Explanation) {
-	all = slices.DeleteFunc(all, func(e Explanation) bool { return e.Reason == BecauseNotAskedFor })
-	dullness := func(e Explanation) int { return slices.Index([]string{BecauseOutranked}, e.Reason) }
-	slices.SortFunc(all, func(a, b Explanation) int {
-		return cmp.Or(cmp.Compare(dullness(a), dullness(b)), cmp.Compare(a.Cluster, b.Cluster))
-	})
-	count := map[bool]int{}
-	for _, e := range all {
-		if count[e.Chosen]++; count[e.Chosen] <= explanationsKept {
-			e.Detail = clip.To(e.Detail, maxDetailBytes)
-			first = append(first, e)
-		}
-	}
-	slices.SortFunc(first, func(a, b Explanation) int { return cmp.Compare(a.Cluster, b.Cluster) })
-	return first
 }
 
 func sameTargets(a, b *Status) bool {

@@ -3,6 +3,7 @@ package schedule
 import (
 	"errors"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -28,6 +29,18 @@ type SelectRequest struct {
 	Previous []string
 	// Filter may be nil.
 	Filter Filter
+
+	// The other fields are only for a [Failover] and for tolerationSeconds.
+
+	Now time.Time
+	// Records are those of the last choice.
+	Records []ClusterRecord
+	// SharedTotal says that the clusters divide a total, so that the others make up for
+	// one that goes with no replacement.
+	SharedTotal bool
+	// Stateful says that the release must not run in a replacement while it may still
+	// run in a cluster that is down. It then never fails over.
+	Stateful bool
 }
 
 // Selection is the result of [Select].
@@ -40,6 +53,10 @@ type Selection struct {
 	// Explanations has an entry for each of the request's clusters, in its order.
 	// Beside an error, it shows how far the choice got.
 	Explanations []Explanation
+	// Records are to be stored with the choice, and handed to the next.
+	Records []ClusterRecord
+	// RequeueAfter is when time alone may change the choice, or 0.
+	RequeueAfter time.Duration
 }
 
 // Select chooses clusters. It is a pure function, with the same result for any
@@ -47,8 +64,9 @@ type Selection struct {
 //
 // A cluster of the previous choice stays for as long as it is eligible, even if it
 // takes no new releases. Beyond those, a region's clusters are ranked by weighted
-// rendezvous hashing. It is all or nothing: the error joins an [Error] for every
-// region and then every name that cannot be met, in the order of the placement.
+// rendezvous hashing. Within [Region.MinClusters] and a [Failover], it is all or nothing:
+// the error joins an [Error] for every region and then every name that cannot be met, in
+// the order of the placement.
 func Select(req SelectRequest) (Selection, error) {
 	if err := req.Placement.check(placementPath); err != nil {
 		return Selection{}, err
@@ -56,31 +74,47 @@ func Select(req SelectRequest) (Selection, error) {
 	if errs := validateClusters(req.Clusters, field.NewPath("clusters")); len(errs) > 0 {
 		return Selection{}, &backend.InvalidError{Errors: errs}
 	}
-	s := newSelector(req)
-	for i := range req.Clusters {
+	s := newSelector(req, false)
+	selection, err := s.run()
+	if s.Placement.Failover != nil && s.SharedTotal && !s.someChosenIsUp() {
+		return newSelector(req, true).run() // There are no survivors.
+	}
+	return selection, err
+}
+
+func (s *selector) run() (Selection, error) {
+	s.brake = s.checkBrake()
+	s.findReturning()
+	for i := range s.Clusters {
 		s.consider(i)
 	}
+	s.listed.fill(s.listedChosen, 0, maxClusters, s.survivorsAbsorb(), s.why)
 
 	var errs []error
-	for _, asked := range req.Placement.Regions {
-		errs = append(errs, s.regions[asked.Name].fill(&req.Placement, s.why))
+	for _, asked := range s.Placement.Regions {
+		errs = append(errs, s.regions[asked.Name].fill(s))
 	}
-	for _, name := range req.Placement.Names {
-		if e := s.named[name]; e == nil {
+	for _, name := range s.Placement.Names {
+		switch e := s.named[name]; {
+		case e == nil:
 			errs = append(errs, &ClusterUnavailableError{Cluster: name})
-		} else if !e.Chosen {
+		case e != nil && !e.Chosen && e.Reason != BecauseDown && e.Reason != BecauseFailedOver:
 			errs = append(errs, &ClusterUnavailableError{Cluster: name, Because: e.Reason})
 		}
 	}
-	selection := Selection{Explanations: s.why}
+	s.explainHolds()
+	selection := Selection{Explanations: s.why, RequeueAfter: s.timer.next}
 	if err := errors.Join(errs...); err != nil {
 		return selection, err
+	}
+	if s.dropsLastCopy() {
+		return selection, &NoHealthyClusterError{}
 	}
 	for i, e := range s.why {
 		if e.Chosen {
 			selection.Clusters = append(selection.Clusters, e.Cluster)
 		}
-		if identity := req.Clusters[i].Identity; e.Chosen && identity != "" {
+		if identity := s.Clusters[i].Identity; e.Chosen && identity != "" {
 			selection.Identities = append(selection.Identities, identity)
 		}
 	}
@@ -90,6 +124,9 @@ func Select(req SelectRequest) (Selection, error) {
 	slices.Sort(selection.Clusters)
 	slices.Sort(selection.Identities)
 	selection.Identities = slices.Compact(selection.Identities)
+	if s.Placement.moves() || len(s.Records) > 0 {
+		selection.Records = s.newRecords()
+	}
 	return selection, nil
 }
 
@@ -114,12 +151,28 @@ type selector struct {
 	why   []Explanation
 	// candidates is the storage for those of every region.
 	candidates []candidate
+
+	timer        timer
+	records      map[string]ClusterRecord
+	taintedSince map[string]*metav1.Time
+	// brake, unless empty, says why no cluster may fail over.
+	brake string
+	// keepStranded lets a cluster that is down go only for a replacement.
+	keepStranded        bool
+	returning, standIns sets.Set[string]
+	// holds says, of each previous cluster that is down, why it stays if it does.
+	holds map[string]Explanation
+	// listed is the fallback of the clusters that are named or selected.
+	listed       fallback
+	listedChosen int
 }
 
-func newSelector(req SelectRequest) *selector {
+func newSelector(req SelectRequest, keepStranded bool) *selector {
 	s := &selector{
 		SelectRequest: req, previous: sets.New(req.Previous...), regions: map[string]*region{}, named: map[string]*Explanation{},
 		why: make([]Explanation, len(req.Clusters)), candidates: make([]candidate, len(req.Clusters)),
+		timer: timer{now: req.Now}, records: recordsByName(req.Records), taintedSince: map[string]*metav1.Time{},
+		keepStranded: keepStranded, returning: sets.New[string](), standIns: sets.New[string](), holds: map[string]Explanation{},
 	}
 	s.matcher, _ = metav1.LabelSelectorAsSelector(req.Placement.Selector) // Validated; nil matches nothing.
 	for _, asked := range req.Placement.Regions {
@@ -150,18 +203,24 @@ func (s *selector) consider(i int) {
 	if in != nil && (e.Reason == "" || e.Reason == BecauseIncapable) {
 		in.schedulable++
 	}
-	switch {
-	case e.Reason != "":
+	if e.Reason != "" {
 		return
-	case named:
-		e.Chosen, e.Reason = true, BecauseNamed
-	case selected:
-		e.Chosen, e.Reason = true, BecauseSelected
 	}
-	if in != nil {
-		s.candidates[i] = candidate{Cluster: c, index: i, tier: tier}
-		s.candidates[i].score(s.Application)
-		in.eligible = append(in.eligible, &s.candidates[i])
+
+	entry := &s.candidates[i]
+	*entry = candidate{Cluster: c, index: i, tier: tier}
+	if in != nil || tier >= reserve {
+		entry.score(s.Application)
+	}
+	if in != nil && !in.fallback.add(entry, s.previous) {
+		in.eligible = append(in.eligible, entry)
+	}
+	if (named || selected) && !s.listed.add(entry, s.previous) {
+		s.listedChosen++
+		e.Chosen, e.Reason = true, BecauseSelected
+		if named {
+			e.Reason = BecauseNamed
+		}
 	}
 }
 
@@ -187,11 +246,12 @@ func (s *selector) admit(c *Cluster, e *Explanation) tier {
 		closed(BecauseUnschedulable, "")
 	}
 	for i := range c.Taints {
-		switch taint := &c.Taints[i]; {
-		case slices.ContainsFunc(s.Placement.Tolerations, func(t corev1.Toleration) bool { return tolerates(t, taint) }):
-		case taint.Effect == corev1.TaintEffectNoExecute:
+		taint := &c.Taints[i]
+		switch effect, harmless := s.effectOf(c, taint); {
+		case harmless:
+		case effect == corev1.TaintEffectNoExecute:
 			e.Reason, e.Detail = BecauseTainted, taint.ToString()
-		case taint.Effect != corev1.TaintEffectPreferNoSchedule:
+		case effect != corev1.TaintEffectPreferNoSchedule:
 			closed(BecauseTainted, taint.ToString())
 		case !stays:
 			t = discouraged
@@ -207,10 +267,8 @@ func (s *selector) admit(c *Cluster, e *Explanation) tier {
 			e.Reason, e.Detail = BecauseIncapable, capability
 		}
 	}
-	return t
-}
-
-func tolerates(t corev1.Toleration, taint *corev1.Taint) bool {
-	return (t.Effect == "" || t.Effect == taint.Effect) && (t.Key == "" || t.Key == taint.Key) &&
-		(t.Operator == corev1.TolerationOpExists || t.Value == taint.Value)
+	if e.Reason != "" {
+		return t
+	}
+	return s.applyHealth(c, t, e)
 }

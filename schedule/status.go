@@ -25,7 +25,7 @@ type Status struct {
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
-	// Conditions are Ready, and while true Reconciling, Stalled or HooksDropped.
+	// Conditions are Ready, and while true Reconciling, Stalled, HooksDropped or FailoverHeld.
 	// +listType=map
 	// +listMapKey=type
 	// +kubebuilder:validation:MaxItems=32
@@ -60,6 +60,20 @@ type Status struct {
 	// Rebalanced is the last [Commands.Rebalance] that was carried out.
 	// +optional
 	Rebalanced string `json:"rebalanced,omitempty"`
+
+	// Records are of the clusters that failed over, are being drained, or are full.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=5000
+	// +optional
+	Records []ClusterRecord `json:"records,omitempty"`
+
+	// Moves are the last ten, the newest last. They are kept for a spec with a failover,
+	// minClusters, tolerationSeconds, byRoom or overflow.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=10
+	// +optional
+	Moves []Move `json:"moves,omitempty"`
 }
 
 // InstallationTarget says what to install, and where. [Scheduler.Load] returns
@@ -152,7 +166,7 @@ type Explanation struct {
 	Chosen bool `json:"chosen,omitempty"`
 	// Reason is one of the constants that start with Because.
 	Reason string `json:"reason"`
-	// Detail is the capability, taint or label in question, or the filter's words.
+	// Detail is the capability, taint, label or outage in question, or the filter's words.
 	// +optional
 	Detail string `json:"detail,omitempty"`
 }
@@ -174,4 +188,21 @@ const (
 	BecauseUnlabelled    = "LacksSpreadLabel"
 	BecauseSkew          = "WouldSkew"
 	BecauseOutranked     = "Outranked"
+)
+
+// The reasons of an [Explanation] under a [Failover].
+const (
+	// A cluster is not chosen while it is down, nor afterwards if it has failed over.
+	BecauseDown       = "Down"
+	BecauseFailedOver = "FailedOver"
+
+	// A cluster that had failed over is chosen when its time has come, or no other is left.
+	BecauseReturned   = "Returned"
+	BecauseLastResort = "LastResort"
+
+	// A cluster that is down stays for one of these.
+	BecauseAwaitingFailover = "AwaitingFailover"
+	BecauseTooManyDown      = "TooManyClustersDown"
+	BecauseStateful         = "Stateful"
+	BecauseNowhereToGo      = "NowhereToGo"
 )

@@ -99,6 +99,14 @@ func (s *store) getCached(ctx context.Context, target InstallationTarget) *outpu
 	return out
 }
 
+// loadCached is load, from the cache if that has the output.
+func (s *store) loadCached(ctx context.Context, target InstallationTarget) (*output, error) {
+	if out := s.getCached(ctx, target); out != nil {
+		return out, nil
+	}
+	return s.load(ctx, target)
+}
+
 // getCommitted is getCached, but only for an output that leaves [store.commit] nothing to write.
 func (s *store) getCommitted(ctx context.Context, target InstallationTarget) *output {
 	out := s.getCached(ctx, target)

@@ -2,7 +2,6 @@ package schedule
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/kubeconvoy/convoy/internal/manifest"
 	"github.com/kubeconvoy/convoy/internal/peek"
-	"github.com/kubeconvoy/convoy/replica"
 )
 
 func refTo(obj *unstructured.Unstructured) WorkloadRef {
@@ -118,49 +116,4 @@ func chartReplicas(spec Spec, workload *unstructured.Unstructured, objects []*un
 		}
 	}
 	return int32(n), autoscaled, nil
-}
-
-// size returns the capacity and traffic targets of the chosen clusters, with count
-// replicas in each unless the spec divides a total.
-func size(req Request, chosen []string, count int32) (CapacityTarget, TrafficTarget, error) {
-	weights := make(map[string]int32, len(req.Clusters))
-	for _, c := range req.Status.Traffic.Clusters { // One of the last choice may have left the request.
-		weights[c.Name] = c.Weight
-	}
-	for i := range req.Clusters {
-		weights[req.Clusters[i].Name] = req.Clusters[i].weight()
-	}
-	shares := make([]replica.Share, len(chosen))
-	for i, name := range chosen {
-		shares[i] = replica.Share{Name: name, Replicas: count}
-	}
-	if r := req.Spec.Replicas; r != nil {
-		targets := make([]replica.Target, len(chosen))
-		for i, name := range chosen {
-			targets[i] = replica.Target{Name: name, Weight: int64(weights[name]), Min: r.MinPerCluster, Max: r.MaxPerCluster}
-		}
-		var err error
-		// The seed keeps the odd replica of every application from going to the same cluster.
-		shares, err = replica.Divide(r.Total, targets, replica.Options{Seed: req.application()})
-		if _, full := errors.AsType[*replica.CapacityError](err); full {
-			err = &NotEnoughCapacityError{Total: r.Total, Clusters: int32(len(chosen)), MaxPerCluster: *r.MaxPerCluster}
-		}
-		if err != nil {
-			return CapacityTarget{}, TrafficTarget{}, err
-		}
-	}
-
-	// If only clusters of weight 0 have pods, they must take the requests.
-	weighted := slices.ContainsFunc(shares, func(s replica.Share) bool { return s.Replicas > 0 && weights[s.Name] > 0 })
-	var capacity CapacityTarget
-	var traffic TrafficTarget
-	for _, share := range shares {
-		weight := min(share.Replicas, 1)
-		if weighted {
-			weight *= weights[share.Name]
-		}
-		capacity.Clusters = append(capacity.Clusters, ClusterCapacity(share))
-		traffic.Clusters = append(traffic.Clusters, ClusterTraffic{Name: share.Name, Weight: weight})
-	}
-	return capacity, traffic, nil
 }

@@ -62,7 +62,7 @@ type Placement struct {
 	Capabilities []string `json:"capabilities,omitempty"`
 
 	// Tolerations let tainted clusters be chosen. They take the operators Equal and
-	// Exists, and no tolerationSeconds.
+	// Exists. With tolerationSeconds, a NoExecute taint drains a cluster after that time.
 	// +kubebuilder:validation:MaxItems=100
 	// +listType=atomic
 	// +optional
@@ -71,6 +71,10 @@ type Placement struct {
 	// Spread balances each region's clusters over the values of a label.
 	// +optional
 	Spread *Spread `json:"spread,omitempty"`
+
+	// Failover moves replicas away from clusters that are down.
+	// +optional
+	Failover *Failover `json:"failover,omitempty"`
 }
 
 // Region asks for clusters in one region.
@@ -82,6 +86,11 @@ type Region struct {
 	// +kubebuilder:validation:Minimum=1
 	// +optional
 	Clusters *int32 `json:"clusters,omitempty"`
+	// MinClusters is how few the region can live with, while no more are eligible. The
+	// default is all that it asks for; with a failover and a total of replicas it is 1.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	MinClusters *int32 `json:"minClusters,omitempty"`
 }
 
 // Spread limits how unevenly a region's clusters fall over the values of a label.
@@ -139,6 +148,31 @@ type Replicas struct {
 	// +kubebuilder:validation:Minimum=0
 	// +optional
 	MaxPerCluster *int32 `json:"maxPerCluster,omitempty"`
+
+	// ByRoom divides by each cluster's room in place of its weight. Replicas then stay
+	// where they are, until the total changes, a cluster is added, or on a rebalance.
+	// +optional
+	ByRoom bool `json:"byRoom,omitempty"`
+	// Overflow moves replicas away from a cluster whose pods cannot be scheduled.
+	// +optional
+	Overflow *Overflow `json:"overflow,omitempty"`
+}
+
+// Overflow lets the chosen clusters stand in for each other. Replicas then stay where
+// they are, as with [Replicas.ByRoom].
+//
+// +kubebuilder:object:generate=true
+type Overflow struct {
+	// AfterSeconds is how long a pod must be unschedulable for its cluster to count as
+	// full. The default is 30.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	AfterSeconds int32 `json:"afterSeconds,omitempty"`
+
+	// ForSeconds is how long the cluster then gets no more. The default is 300.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	ForSeconds int32 `json:"forSeconds,omitempty"`
 }
 
 // Cluster is a candidate.
@@ -146,6 +180,14 @@ type Cluster struct {
 	Name   string
 	Labels map[string]string
 	ClusterSpec
+	Status ClusterStatus
+
+	// Room, unless nil, is how many replicas of this release the cluster can hold, those
+	// that it runs included. It gets more only if the total fits nowhere else. See [Fit].
+	Room *int32
+	// Full says that the release has pods there that cannot be scheduled. Room is then
+	// the number that could. It is for [Replicas.Overflow].
+	Full bool
 }
 
 // ClusterSpec is what scheduling needs to know of a cluster. Embed it in the spec

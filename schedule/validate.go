@@ -46,10 +46,13 @@ func (s *Spec) Validate(path *field.Path) field.ErrorList {
 	}
 	if r := s.Replicas; r != nil {
 		path := path.Child("replicas")
-		errs = append(errs, apivalidation.ValidateNonnegativeField(int64(r.Total), path.Child("total"))...)
-		errs = append(errs, apivalidation.ValidateNonnegativeField(int64(r.MinPerCluster), path.Child("minPerCluster"))...)
+		errs = append(errs, nonNegative(r.Total, path.Child("total"))...)
+		errs = append(errs, nonNegative(r.MinPerCluster, path.Child("minPerCluster"))...)
 		if r.MaxPerCluster != nil && *r.MaxPerCluster < r.MinPerCluster {
 			errs = append(errs, field.Invalid(path.Child("maxPerCluster"), *r.MaxPerCluster, "must not be below minPerCluster"))
+		}
+		if o := r.Overflow; o != nil {
+			errs = slices.Concat(errs, nonNegative(o.AfterSeconds, path.Child("overflow", "afterSeconds")), nonNegative(o.ForSeconds, path.Child("overflow", "forSeconds")))
 		}
 	}
 	return errs
@@ -106,8 +109,11 @@ func (r *Placement) validate(path *field.Path) (errs field.ErrorList) {
 		if n := ptr.Deref(region.Clusters, 1); n < 1 {
 			errs = append(errs, field.Invalid(path.Child("regions").Index(i).Child("clusters"), n, "must be at least 1"))
 		}
+		if n := region.MinClusters; n != nil && (*n < 0 || *n > ptr.Deref(region.Clusters, 1)) {
+			errs = append(errs, field.Invalid(path.Child("regions").Index(i).Child("minClusters"), *n, "must be from 0 to the region's clusters"))
+		}
 	}
-	errs = slices.Concat(errs,
+	errs = slices.Concat(errs, r.Failover.validate(path.Child("failover")),
 		validateNames(regions, path.Child("regions")), validateNames(r.Names, path.Child("names")), validateNames(r.Capabilities, path.Child("capabilities")),
 		metav1validation.ValidateLabelSelector(r.Selector, metav1validation.LabelSelectorValidationOptions{}, path.Child("selector")))
 	for i, t := range r.Tolerations {
@@ -115,7 +121,7 @@ func (r *Placement) validate(path *field.Path) (errs field.ErrorList) {
 	}
 	if s := r.Spread; s != nil {
 		errs = append(errs, metav1validation.ValidateLabelName(s.Label, path.Child("spread", "label"))...)
-		errs = append(errs, apivalidation.ValidateNonnegativeField(int64(s.MaxSkew), path.Child("spread", "maxSkew"))...)
+		errs = append(errs, nonNegative(s.MaxSkew, path.Child("spread", "maxSkew"))...)
 		if len(r.Regions) == 0 {
 			errs = append(errs, field.Forbidden(path.Child("spread"), "it balances the clusters of regions, and there are none"))
 		}
@@ -155,10 +161,27 @@ func validateToleration(t corev1.Toleration, path *field.Path) (errs field.Error
 	if t.Effect != "" && !slices.Contains(effects, t.Effect) {
 		errs = append(errs, field.NotSupported(path.Child("effect"), t.Effect, effects))
 	}
-	if t.TolerationSeconds != nil {
-		errs = append(errs, field.Forbidden(path.Child("tolerationSeconds"), "a choice does not depend on the time"))
+	if t.TolerationSeconds != nil && t.Effect != corev1.TaintEffectNoExecute {
+		errs = append(errs, field.Forbidden(path.Child("tolerationSeconds"), "it needs the effect NoExecute"))
 	}
 	return errs
+}
+
+func (f *Failover) validate(path *field.Path) field.ErrorList {
+	if f == nil {
+		return nil
+	}
+	errs := slices.Concat(
+		nonNegative(f.AfterSeconds, path.Child("afterSeconds")),
+		nonNegative(ptr.Deref(f.ReturnAfterSeconds, 0), path.Child("returnAfterSeconds")))
+	if f.MaxDownPercent < 0 || f.MaxDownPercent > 100 {
+		errs = append(errs, field.Invalid(path.Child("maxDownPercent"), f.MaxDownPercent, "must be from 0 to 100"))
+	}
+	return errs
+}
+
+func nonNegative(n int32, path *field.Path) field.ErrorList {
+	return apivalidation.ValidateNonnegativeField(int64(n), path)
 }
 
 func validateClusters(clusters []Cluster, path *field.Path) field.ErrorList {

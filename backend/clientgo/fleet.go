@@ -66,6 +66,14 @@ type memberKey struct{ name, id string }
 // Cluster returns the client of one cluster. Its error is either
 // [backend.ErrClusterGone] or [backend.ErrUnreachable].
 func (f *Fleet) Cluster(ctx context.Context, ref backend.ClusterRef) (backend.ClusterClient, error) {
+	m, err := f.member(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func (f *Fleet) member(ctx context.Context, ref backend.ClusterRef) (*member, error) {
 	if f.Source == nil {
 		return nil, unreachable(errors.New("the fleet has no Source"))
 	}

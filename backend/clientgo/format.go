@@ -128,7 +128,7 @@ func parseKubeconfig(data map[string][]byte, keys ...string) (*rest.Config, erro
 		},
 	}
 	if exec := cfg.ExecProvider; exec != nil {
-		exec.Config = cluster.Extensions["client.authentication.k8s.io/exec"]
+		exec.Config = cluster.Extensions[execExtension]
 		exec.InteractiveMode = clientcmdapi.NeverExecInteractiveMode
 		exec.InstallHint = "" // client-go would quote it in errors
 	}

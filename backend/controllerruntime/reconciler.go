@@ -67,9 +67,9 @@ type Reconciler[O client.Object, S any] struct {
 	// of an abort should. It must not change obj. See also [Reconciler.UrgentFirst].
 	Urgent func(obj O) bool
 
-	// Recorder, unless nil, gets an event for each change that a pass made, and for
-	// each new reason of the Ready condition. Past the first ten changes of a pass,
-	// one event counts the rest.
+	// Recorder, unless nil, gets an event for each change that a pass made, for each of
+	// its Events, and for each new reason of the Ready condition. Past the first ten changes
+	// of a pass, one event counts the rest.
 	Recorder events.EventRecorder
 	// Progress, unless nil, says how many of an object's pods or nodes are up to
 	// date, for the metrics.
@@ -133,6 +133,7 @@ func (r *Reconciler[O, S]) Reconcile(ctx context.Context, req reconcile.Request)
 		return afterFailedWrite(ctx, "store status", err)
 	}
 	r.reportState(obj, owner, before)
+	r.reportEvents(obj, res.Events)
 
 	switch {
 	case backend.IsTerminal(passErr) && res.RequeueAfter > 0:

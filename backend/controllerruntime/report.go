@@ -54,7 +54,20 @@ func (r *Reconciler[O, S]) reportState(obj O, owner backend.Owner, before condit
 	if state.Phase == conditions.Stuck {
 		kind = corev1.EventTypeWarning
 	}
-	r.Recorder.Eventf(obj, nil, kind, state.Reason, eventAction, "%s", strings.ToValidUTF8(state.Message[:min(len(state.Message), maxNoteBytes)], ""))
+	r.Recorder.Eventf(obj, nil, kind, state.Reason, eventAction, "%s", note(state.Message))
+}
+
+func (r *Reconciler[O, S]) reportEvents(obj O, events []backend.Event) {
+	if r.Recorder == nil {
+		return
+	}
+	for _, e := range events {
+		r.Recorder.Eventf(obj, nil, corev1.EventTypeNormal, e.Reason, eventAction, "%s", note(e.Message))
+	}
+}
+
+func note(message string) string {
+	return strings.ToValidUTF8(message[:min(len(message), maxNoteBytes)], "")
 }
 
 // stateOf reads the conditions where kstatus and kubectl do, whatever S is.

@@ -43,6 +43,8 @@ type environment struct {
 	client     client.Client         // the hub, for custom resources
 	hub        backend.ClusterClient // the hub, for Convoy
 	fleet      backend.Fleet
+	probe      func(context.Context, backend.ClusterRef) error
+	members    memberSettings
 	shard      backend.Shard
 	charts     schedule.ChartSource
 	operations operationSettings
@@ -57,7 +59,8 @@ type environment struct {
 type controller struct {
 	kind       client.Object
 	reconciler func(environment) reconcile.Reconciler
-	reads      []client.Object // other kinds, a change to which may concern any resource of this one
+	reads      []client.Object     // other kinds, a change to which may concern any resource of this one
+	enabled    func(settings) bool // nil for always
 }
 
 // controllers has an entry from each reconciler's file.
@@ -128,6 +131,8 @@ func setUp(mgr ctrl.Manager, s settings, members clientgo.Source, charts schedul
 		client:     mgr.GetClient(),
 		hub:        hub,
 		fleet:      fleet,
+		probe:      fleet.Probe,
+		members:    s.members,
 		shard:      s.shard,
 		charts:     charts,
 		operations: s.operations,
@@ -138,7 +143,10 @@ func setUp(mgr ctrl.Manager, s settings, members clientgo.Source, charts schedul
 		unwatchedPollInterval: s.unwatchedPollInterval,
 	}
 	for _, c := range controllers {
-		if err := c.setUp(mgr, watcher, s.members, env); err != nil {
+		if c.enabled != nil && !c.enabled(s) {
+			continue
+		}
+		if err := c.setUp(mgr, watcher, env); err != nil {
 			return fmt.Errorf("setting up the controller for %T: %w", c.kind, err)
 		}
 	}
@@ -155,7 +163,7 @@ func newManager(cfg *rest.Config, opts ctrl.Options) (ctrl.Manager, error) {
 	return ctrl.NewManager(cfg, opts)
 }
 
-func (c controller) setUp(mgr ctrl.Manager, watcher *controllerruntime.Watcher, members memberSettings, env environment) error {
+func (c controller) setUp(mgr ctrl.Manager, watcher *controllerruntime.Watcher, env environment) error {
 	kind, err := env.client.GroupVersionKindFor(c.kind)
 	if err != nil {
 		return err
@@ -164,8 +172,11 @@ func (c controller) setUp(mgr ctrl.Manager, watcher *controllerruntime.Watcher, 
 	for _, other := range c.reads {
 		b.Watches(other, wakeAll(env.client, kind))
 	}
-	if members.secretNamespace != "" {
-		b.Watches(&corev1.Secret{}, wakeAll(env.client, kind), builder.WithPredicates(predicate.NewPredicateFuncs(members.mayUse)))
+	if env.members.profileNamespace != "" {
+		b.Watches(env.members.profile(), wakeAll(env.client, kind), builder.WithPredicates(env.members.profileChanges()))
+	}
+	if env.members.secretNamespace != "" {
+		b.Watches(&corev1.Secret{}, wakeAll(env.client, kind), builder.WithPredicates(predicate.NewPredicateFuncs(env.members.mayUse)))
 	}
 	reconciler := c.reconciler(env)
 	if r, ok := reconciler.(interface{ UrgentFirst() handler.EventHandler }); ok {

@@ -39,6 +39,11 @@ rules:
     resources: [events]
     verbs: [list]
 
+  # For replicas.byRoom, which needs these and pods in the whole cluster.
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [list]
+
   # For blueGreen and traffic.
   - apiGroups: [apps]
     resources: [replicasets]

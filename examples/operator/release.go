@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -48,11 +47,11 @@ func newReleaseReconciler(env environment) reconcile.Reconciler {
 			return rollout.Aborting(rel.Status.Rollout, rollout.CommandsFrom(rel.Annotations))
 		},
 		Sync: func(ctx context.Context, rel *v1alpha1.Release, owner backend.Owner) (backend.Result[release.Status], error) {
-			var clusters v1alpha1.ClusterList
-			if err := env.client.List(ctx, &clusters); err != nil {
-				return backend.Result[release.Status]{}, fmt.Errorf("listing Clusters: %w", err)
+			clusters, err := env.candidates(ctx)
+			if err != nil {
+				return backend.Result[release.Status]{}, err
 			}
-			return releases.Reconcile(ctx, rel.Request(owner, clusters.Candidates()))
+			return releases.Reconcile(ctx, rel.Request(owner, clusters))
 		},
 		Finalize: func(ctx context.Context, rel *v1alpha1.Release, owner backend.Owner) (backend.Result[release.Status], error) {
 			return releases.Finalize(ctx, rel.Request(owner, nil))

@@ -82,6 +82,9 @@ func (s settings) validate() error {
 	if s.namespace != "" {
 		errs = append(errs, validateNamespace("--namespace", s.namespace))
 	}
+	if namespace := s.members.profileNamespace; namespace != "" {
+		errs = append(errs, validateNamespace("--clusterprofiles", namespace))
+	}
 	if s.workers < 1 {
 		errs = append(errs, errors.New("--workers must be at least 1"))
 	}
@@ -114,10 +117,13 @@ func (s settings) managerOptions() ctrl.Options {
 	if s.namespace != "" {
 		opts.Cache.DefaultNamespaces = map[string]cache.Config{s.namespace: {}}
 	}
+	opts.Cache.ByObject = map[client.Object]cache.ByObject{}
 	if namespace := s.members.secretNamespace; namespace != "" {
-		opts.Cache.ByObject = map[client.Object]cache.ByObject{
-			&corev1.Secret{}: {Namespaces: map[string]cache.Config{namespace: {}}},
-		}
+		opts.Cache.ByObject[&corev1.Secret{}] = cache.ByObject{Namespaces: map[string]cache.Config{namespace: {}}}
+	}
+	if namespace := s.members.profileNamespace; namespace != "" {
+		opts.Cache.ByObject[s.members.profile()] = cache.ByObject{Namespaces: map[string]cache.Config{namespace: {}}}
+		opts.Client.Cache = &client.CacheOptions{Unstructured: true}
 	}
 	return opts
 }

@@ -30,6 +30,7 @@ type settings struct {
 	paths     []string
 	namespace string
 	charts    string
+	down      []string
 	write     func(io.Writer, []plan) error
 }
 
@@ -68,9 +69,11 @@ func (s settings) execute(ctx context.Context, stdin io.Reader, stdout, stderr i
 	if err := decodeAll(documents, s.namespace); err != nil {
 		return err
 	}
-	plans := newPlanner(documents, charts).planAll(ctx, documents)
+	planner := newPlanner(documents, charts)
+	planner.down = s.down
+	plans := planner.planAll(ctx, documents)
 
-	problems := []error{unread}
+	problems := []error{unread, planner.checkDown()}
 	for _, d := range documents {
 		for _, note := range d.notes {
 			fmt.Fprintf(stderr, "%s: note: %s\n", d.locate(""), note)
@@ -104,6 +107,10 @@ func parseArgs(args []string, stderr io.Writer) (settings, error) {
 		flags.PrintDefaults()
 	}
 	flags.StringVar(&s.charts, "charts", "", "take charts from this `folder` (default those built into the operator)")
+	flags.Func("down", "also show each Release once this `cluster` has died; may be repeated", func(name string) error {
+		s.down = append(s.down, name)
+		return nil
+	})
 	flags.Func("n", "the `namespace` of objects that have none (default \"default\")", func(namespace string) error {
 		if s.namespace = namespace; len(validation.IsDNS1123Label(namespace)) > 0 {
 			return errors.New("not the name of a namespace")

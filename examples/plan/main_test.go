@@ -56,10 +56,12 @@ func TestGoldenOutput(t *testing.T) {
 		args   []string
 		status int
 	}{
-		"samples.txt":  {args: []string{samples}},
-		"fleet.txt":    {args: []string{"testdata/fleet.yaml"}},
-		"fleet.json":   {args: []string{"testdata/fleet.yaml", "-o", "json"}},
-		"mistakes.txt": {args: []string{"testdata/mistakes.yaml"}, status: exitProblems},
+		"samples.txt":       {args: []string{samples}},
+		"down.txt":          {args: []string{release, samples + "failover.yaml", "--down", "eu"}},
+		"down-misspelt.txt": {args: []string{release, "--down", "ue"}, status: exitProblems},
+		"fleet.txt":         {args: []string{"testdata/fleet.yaml"}},
+		"fleet.json":        {args: []string{"testdata/fleet.yaml", "-o", "json"}},
+		"mistakes.txt":      {args: []string{"testdata/mistakes.yaml"}, status: exitProblems},
 	} {
 		t.Run(golden, func(t *testing.T) {
 			got, name := invoke(t, "", tc.args...), filepath.Join("testdata", "golden", golden)

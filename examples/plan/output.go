@@ -52,6 +52,7 @@ func writeText(w io.Writer, plans []plan) error {
 			out.WriteString("\n")
 			writeTable(&out, choiceTable(p))
 			writeSteps(&out, p.Steps)
+			writeOutage(&out, p.Outage)
 		case len(p.Pools) > 0:
 			out.WriteString("\n")
 			writeTable(&out, poolTable(p.Pools))

@@ -26,7 +26,8 @@ type plan struct {
 	Clusters      []clusterPlan `json:"clusters,omitempty"`
 	Steps         []stepPlan    `json:"steps,omitempty"`
 	// Autoscaled says that the clusters' replicas are only what they start with.
-	Autoscaled bool `json:"autoscaled,omitempty"`
+	Autoscaled bool        `json:"autoscaled,omitempty"`
+	Outage     *outagePlan `json:"outage,omitempty"`
 
 	Pools []poolPlan `json:"pools,omitempty"`
 }
@@ -40,6 +41,8 @@ type planner struct {
 	clusters []schedule.Cluster
 	nodes    []corev1.Node
 	charts   schedule.ChartSource
+	// down names the clusters whose outage is asked about.
+	down []string
 }
 
 func newPlanner(documents []*document, charts schedule.ChartSource) *planner {
@@ -59,6 +62,9 @@ func newPlanner(documents []*document, charts schedule.ChartSource) *planner {
 		}
 	}
 	p.clusters = clusters.Candidates()
+	for i := range p.clusters {
+		p.clusters[i].Status = schedule.ClusterStatus{Health: schedule.Healthy} // A plan ignores the status.
+	}
 	return p
 }
 

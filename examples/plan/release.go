@@ -53,6 +53,7 @@ func (p *planner) planRelease(ctx context.Context, d *document, rel *v1alpha1.Re
 	}
 
 	req.Status.Schedule = targets
+	out.Outage = p.planOutage(ctx, scheduler, req.ScheduleRequest())
 	request, err := req.RolloutRequest(output)
 	if err != nil {
 		d.failWith("spec.chart", err)

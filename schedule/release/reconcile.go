@@ -35,7 +35,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req Request) (backend.Result
 	}
 	status := &res.Status
 
-	scheduled, err := r.Scheduler.Schedule(ctx, req.ScheduleRequest())
+	scheduled, err := r.schedule(ctx, req)
 	status.Schedule = include(ctx, &res, scheduled, err)
 	req.Status.Schedule = status.Schedule
 	status.ClusterLabels = req.chosenLabels()
@@ -92,6 +92,7 @@ func include[S any](ctx context.Context, whole *backend.Result[Status], part bac
 		}
 	}
 	whole.Changes = append(whole.Changes, part.Changes...)
+	whole.Events = append(whole.Events, part.Events...)
 	return part.Status
 }
 
@@ -105,10 +106,12 @@ func stateOf(err error) conditions.State {
 func (r *Reconciler) setState(status *Status, state conditions.State, owner backend.Owner) {
 	status.ObservedGeneration = owner.Generation
 	conditions.SetState(&status.Conditions, state, owner.Generation, r.now())
-	if dropped, found := conditions.Get(status.Schedule.Conditions, schedule.HooksDropped); found {
-		conditions.Set(&status.Conditions, dropped, owner.Generation, r.now())
-	} else {
-		conditions.Remove(&status.Conditions, schedule.HooksDropped)
+	for _, repeated := range []string{schedule.HooksDropped, schedule.FailoverHeld} {
+		if condition, found := conditions.Get(status.Schedule.Conditions, repeated); found {
+			conditions.Set(&status.Conditions, condition, owner.Generation, r.now())
+		} else {
+			conditions.Remove(&status.Conditions, repeated)
+		}
 	}
 }
 

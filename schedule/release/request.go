@@ -57,6 +57,11 @@ func (req Request) RolloutRequest(output schedule.Output) (rollout.Request, erro
 	for _, c := range targets.Capacity.Clusters {
 		r.Clusters = append(r.Clusters, rollout.Cluster{Name: c.Name, Labels: labels[c.Name], Replicas: c.Replicas})
 	}
+	for _, record := range targets.Records {
+		if record.FailedOver {
+			r.FailedOver = append(r.FailedOver, record.Name)
+		}
+	}
 	spreadByTraffic(r.Spec.Steps, targets.Traffic)
 
 	if targets.Installation.WholeChart {

@@ -30,7 +30,7 @@ type Status struct {
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
 	// Conditions summarise those of the schedule and the rollout, and repeat the
-	// schedule's HooksDropped.
+	// schedule's HooksDropped and FailoverHeld.
 	// +listType=map
 	// +listMapKey=type
 	// +kubebuilder:validation:MaxItems=32

@@ -27,6 +27,9 @@ spec:
     - jsonPath: .spec.gone
       name: Gone
       type: boolean
+    - jsonPath: .status.health
+      name: Health
+      type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
@@ -126,7 +129,29 @@ spec:
                 minimum: 0
                 type: integer
             type: object
+          status:
+            description: Status is set by an operator that probes its members.
+            properties:
+              health:
+                description: Health is how a cluster's control plane does. It is empty
+                  if nobody knows.
+                enum:
+                - Healthy
+                - Unhealthy
+                - Unreachable
+                type: string
+              message:
+                description: Message says why it is down.
+                type: string
+              since:
+                description: |-
+                  Since is when the cluster last went down, or came back. It is unset for one that
+                  was never seen down. A cluster that is down with no time never fails over.
+                format: date-time
+                type: string
+            type: object
         type: object
     served: true
     storage: true
-    subresources: {}
+    subresources:
+      status: {}

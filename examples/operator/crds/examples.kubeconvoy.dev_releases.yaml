@@ -109,6 +109,33 @@ spec:
                     maxItems: 100
                     type: array
                     x-kubernetes-list-type: atomic
+                  failover:
+                    description: Failover moves replicas away from clusters that are
+                      down.
+                    properties:
+                      afterSeconds:
+                        description: AfterSeconds is how long a cluster must be down.
+                          The default is 300.
+                        format: int32
+                        minimum: 0
+                        type: integer
+                      maxDownPercent:
+                        description: |-
+                          MaxDownPercent is the brake. If all clusters of the inventory are down, or at
+                          least three and more than this part, the hub is the likelier fault, and nothing
+                          moves. The default is 55.
+                        format: int32
+                        maximum: 100
+                        minimum: 0
+                        type: integer
+                      returnAfterSeconds:
+                        description: |-
+                          ReturnAfterSeconds is how long the cluster must then be well to get its replicas
+                          back. By default it gets them only on a rebalance, or if no other can take them.
+                        format: int32
+                        minimum: 0
+                        type: integer
+                    type: object
                   names:
                     description: Names are clusters that must all be chosen.
                     items:
@@ -125,6 +152,13 @@ spec:
                           description: Clusters is how many. The default is 1.
                           format: int32
                           minimum: 1
+                          type: integer
+                        minClusters:
+                          description: |-
+                            MinClusters is how few the region can live with, while no more are eligible. The
+                            default is all that it asks for; with a failover and a total of replicas it is 1.
+                          format: int32
+                          minimum: 0
                           type: integer
                         name:
                           type: string
@@ -203,7 +237,7 @@ spec:
                   tolerations:
                     description: |-
                       Tolerations let tainted clusters be chosen. They take the operators Equal and
-                      Exists, and no tolerationSeconds.
+                      Exists. With tolerationSeconds, a NoExecute taint drains a cluster after that time.
                     items:
                       description: |-
                         The pod this Toleration is attached to tolerates any taint that matches
@@ -250,6 +284,11 @@ spec:
                   Replicas divides a total among the clusters. Without it each gets the
                   chart's count.
                 properties:
+                  byRoom:
+                    description: |-
+                      ByRoom divides by each cluster's room in place of its weight. Replicas then stay
+                      where they are, until the total changes, a cluster is added, or on a rebalance.
+                    type: boolean
                   maxPerCluster:
                     format: int32
                     minimum: 0
@@ -260,6 +299,24 @@ spec:
                     format: int32
                     minimum: 0
                     type: integer
+                  overflow:
+                    description: Overflow moves replicas away from a cluster whose
+                      pods cannot be scheduled.
+                    properties:
+                      afterSeconds:
+                        description: |-
+                          AfterSeconds is how long a pod must be unschedulable for its cluster to count as
+                          full. The default is 30.
+                        format: int32
+                        minimum: 0
+                        type: integer
+                      forSeconds:
+                        description: ForSeconds is how long the cluster then gets
+                          no more. The default is 300.
+                        format: int32
+                        minimum: 0
+                        type: integer
+                    type: object
                   total:
                     format: int32
                     minimum: 0
@@ -1148,7 +1205,7 @@ spec:
               conditions:
                 description: |-
                   Conditions summarise those of the schedule and the rollout, and repeat the
-                  schedule's HooksDropped.
+                  schedule's HooksDropped and FailoverHeld.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -1782,7 +1839,7 @@ spec:
                     type: object
                   conditions:
                     description: Conditions are Ready, and while true Reconciling,
-                      Stalled or HooksDropped.
+                      Stalled, HooksDropped or FailoverHeld.
                     items:
                       description: Condition contains details for one aspect of the
                         current state of this API Resource.
@@ -1861,8 +1918,8 @@ spec:
                         cluster:
                           type: string
                         detail:
-                          description: Detail is the capability, taint or label in
-                            question, or the filter's words.
+                          description: Detail is the capability, taint, label or outage
+                            in question, or the filter's words.
                           type: string
                         reason:
                           description: Reason is one of the constants that start with
@@ -1951,6 +2008,33 @@ spec:
                             type: string
                         type: object
                     type: object
+                  moves:
+                    description: |-
+                      Moves are the last ten, the newest last. They are kept for a spec with a failover,
+                      minClusters, tolerationSeconds, byRoom or overflow.
+                    items:
+                      description: Move is one time that replicas were sent from some
+                        clusters to others.
+                      properties:
+                        message:
+                          description: Message has the causes, and the replicas before
+                            and after.
+                          type: string
+                        reason:
+                          description: Reason is FailedOver, Returned, Drained, Overflowed
+                            or Rescheduled.
+                          type: string
+                        time:
+                          format: date-time
+                          type: string
+                      required:
+                      - message
+                      - reason
+                      - time
+                      type: object
+                    maxItems: 10
+                    type: array
+                    x-kubernetes-list-type: atomic
                   observedGeneration:
                     description: ObservedGeneration is the owner's generation that
                       this status describes.
@@ -1960,6 +2044,41 @@ spec:
                     description: Rebalanced is the last [Commands.Rebalance] that
                       was carried out.
                     type: string
+                  records:
+                    description: Records are of the clusters that failed over, are
+                      being drained, or are full.
+                    items:
+                      description: ClusterRecord is what later choices need to know
+                        of a cluster's past.
+                      properties:
+                        failedOver:
+                          description: FailedOver says that it lost its replicas while
+                            it was down, and has not got them back.
+                          type: boolean
+                        fullUntil:
+                          description: FullUntil is when a cluster with unschedulable
+                            pods may grow again.
+                          format: date-time
+                          type: string
+                        name:
+                          type: string
+                        replacement:
+                          description: Replacement is the cluster that stands in for
+                            it. With none, the survivors do.
+                          type: string
+                        taintedSince:
+                          description: TaintedSince is when it was first seen with
+                            a NoExecute taint that has no timeAdded.
+                          format: date-time
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    maxItems: 5000
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
                   traffic:
                     description: TrafficTarget says what part of the release's requests
                       each cluster should take.

@@ -92,6 +92,7 @@ rules:
   resources:
   - applications/status
   - clusteroperations/status
+  - clusters/status
   - poolsets/status
   - releases/status
   - staticpodsets/status
@@ -101,6 +102,13 @@ rules:
   - examples.kubeconvoy.dev
   resources:
   - clusters
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - multicluster.x-k8s.io
+  resources:
+  - clusterprofiles
   verbs:
   - list
   - watch

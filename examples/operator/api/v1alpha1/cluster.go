@@ -13,10 +13,12 @@ func init() { kinds = append(kinds, &Cluster{}, &ClusterList{}) }
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Cluster
+// +kubebuilder:subresource:status
 // +kubebuilder:printcolumn:name=Region,type=string,JSONPath=`.spec.region`
 // +kubebuilder:printcolumn:name=Weight,type=integer,JSONPath=`.spec.weight`
 // +kubebuilder:printcolumn:name=Unschedulable,type=boolean,JSONPath=`.spec.unschedulable`
 // +kubebuilder:printcolumn:name=Gone,type=boolean,JSONPath=`.spec.gone`
+// +kubebuilder:printcolumn:name=Health,type=string,JSONPath=`.status.health`
 // +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
 // +kubebuilder:printcolumn:name=Capabilities,type=string,priority=1,JSONPath=`.spec.capabilities`
 type Cluster struct {
@@ -25,6 +27,9 @@ type Cluster struct {
 
 	// +optional
 	Spec ClusterSpec `json:"spec,omitzero"`
+	// Status is set by an operator that probes its members.
+	// +optional
+	Status schedule.ClusterStatus `json:"status,omitzero"`
 }
 
 // ClusterSpec is what Releases choose a cluster by, beside its name and labels.

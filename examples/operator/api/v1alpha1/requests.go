@@ -29,7 +29,7 @@ func (list *ClusterList) Candidates() []schedule.Cluster {
 	var clusters []schedule.Cluster
 	for _, c := range list.Items {
 		if c.DeletionTimestamp == nil && !c.Spec.Gone {
-			clusters = append(clusters, schedule.Cluster{Name: c.Name, Labels: c.Labels, ClusterSpec: c.Spec.ClusterSpec})
+			clusters = append(clusters, schedule.Cluster{Name: c.Name, Labels: c.Labels, ClusterSpec: c.Spec.ClusterSpec, Status: c.Status})
 		}
 	}
 	return clusters
