@@ -47,7 +47,7 @@ race: ## Run them under the race detector.
 HISTORIES ?= 20m
 
 histories: ## Run new random histories, for HISTORIES in each package.
-	go test -timeout 0 -run TestChangingFleet $(TESTFLAGS) ./rollout ./pool ./schedule -histories $(HISTORIES)
+	go test -timeout 0 -run TestChangingFleet $(TESTFLAGS) ./rollout ./pool ./schedule ./schedule/release -histories $(HISTORIES)
 
 # For example: make scale SCALE='-applications 200 -clusters 3 -scenario abort'
 SCALE ?=

@@ -39,7 +39,7 @@ type releaseScenario struct {
 	charts *repository
 }
 
-func newReleaseScenario(t *testing.T) *releaseScenario {
+func newReleaseScenario(t *testing.T, flags ...string) *releaseScenario {
 	t.Helper()
 	namespace, charts := newNamespace(), startRepository(t)
 	contexts := map[string]*rest.Config{}
@@ -47,7 +47,7 @@ func newReleaseScenario(t *testing.T) *releaseScenario {
 		contexts[namespace+"-"+m.String()] = credentials[m]
 	}
 	file := writeKubeconfig(t, contexts)
-	return &releaseScenario{startScenario(t, namespace, "--members="+file, "--chart-repository="+charts.URL), charts}
+	return &releaseScenario{startScenario(t, namespace, append(flags, "--members="+file, "--chart-repository="+charts.URL)...), charts}
 }
 
 func (s *releaseScenario) region() string { return s.key.Namespace }

@@ -1,0 +1,268 @@
+package release_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apiresource "k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubeconvoy/convoy/backend"
+	"github.com/kubeconvoy/convoy/backend/sim"
+	"github.com/kubeconvoy/convoy/rollout"
+	"github.com/kubeconvoy/convoy/schedule"
+)
+
+var spare = []corev1.Taint{{Key: "spare", Effect: corev1.TaintEffectPreferNoSchedule}}
+
+const aWhile = 10 * time.Minute
+
+func TestDeadClusterIsReplacedAndCleanedUpWhenItReturns(t *testing.T) {
+	f := newFleet(t, sim.New(), web, 2, "a", "b", "c")
+	f.settle()
+	f.setDown(true, "a")
+	f.run(59 * time.Second)
+	f.expectMoves()
+	f.run(3 * time.Second)
+	f.expectMoves(schedule.ReasonFailedOver)
+	if got := f.Status.Schedule.Moves[0].Message; !strings.HasPrefix(got, "a has been Unreachable since ") || !strings.HasSuffix(got, "a 3 to 0, c 0 to 3") {
+		t.Errorf("the move says %q", got)
+	}
+	f.settle()
+	f.expect(pods{"a": 3, "b": 3, "c": 3})
+
+	t.Log("Meanwhile it holds neither a step nor a hotfix.")
+	f.Spec.Rollout.Steps = []rollout.Step{{Replicas: intstr.FromInt(2)}}
+	f.Spec.Chart.Version = "2"
+	f.run(aWhile)
+	f.settle()
+	f.expect(pods{"b": 3, "c": 3}, "web:2")
+
+	f.setDown(false, "a")
+	f.run(aWhile)
+	f.expect(pods{"b": 3, "c": 3})
+	f.expectMoves(schedule.ReasonFailedOver)
+}
+
+func TestSurvivorsTakeOverAndGiveBack(t *testing.T) {
+	for name, placement := range map[string]func(*schedule.Placement){
+		"region":   func(*schedule.Placement) {},
+		"names":    func(p *schedule.Placement) { p.Regions, p.Names = nil, []string{"a", "b"} },
+		"selector": func(p *schedule.Placement) { p.Regions, p.Selector = nil, &metav1.LabelSelector{} },
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFleet(t, sim.New(), web, 2, "a", "b")
+			placement(&f.Spec.Placement)
+			f.Spec.Placement.Failover.ReturnAfterSeconds = ptr.To[int32](300)
+			f.settle()
+			f.setDown(true, "a")
+			f.run(aWhile)
+			f.expect(pods{"a": 3, "b": 6})
+
+			for range 5 { // It flaps, and is never well for long enough.
+				f.setDown(false, "a")
+				f.run(200 * time.Second)
+				f.setDown(true, "a")
+				f.run(100 * time.Second)
+			}
+			f.expect(pods{"b": 6})
+			f.setDown(false, "a")
+			f.run(aWhile)
+			f.expect(pods{"a": 3, "b": 3})
+			f.expectMoves(schedule.ReasonFailedOver, schedule.ReasonReturned)
+		})
+	}
+}
+
+func TestReturningClusterDisplacesTheLastOfItsStandIns(t *testing.T) {
+	f := newFleet(t, sim.New(), web, 2, "a", "b", "c", "d", "e")
+	f.cluster("d").Unschedulable, f.cluster("e").Unschedulable = true, true
+	f.Spec.Placement.Failover.ReturnAfterSeconds = ptr.To[int32](60)
+	f.settle()
+	f.setDown(true, "a")
+	f.run(aWhile)
+	f.cluster("d").Unschedulable = false
+	f.setDown(true, "c")
+	f.run(aWhile)
+	f.expect(pods{"a": 3, "b": 3, "c": 3, "d": 3})
+
+	f.setDown(false, "a", "c")
+	f.run(aWhile)
+	f.expect(pods{"a": 3, "b": 3})
+}
+
+func TestFailoverIsHeld(t *testing.T) {
+	for name, tc := range map[string]struct {
+		manifests string
+		edit      func(*fleet)
+		down      []string
+		reason    string
+	}{
+		"all are down":  {manifests: web, down: []string{"a", "b", "c", "d", "e"}, reason: schedule.BecauseTooManyDown},
+		"most are down": {manifests: web, down: []string{"a", "d", "e"}, reason: schedule.BecauseTooManyDown},
+		"a StatefulSet": {manifests: db, down: []string{"a"}, reason: schedule.BecauseStateful},
+		"a Job":         {manifests: web + job("once", "", ""), down: []string{"a"}, reason: schedule.BecauseStateful},
+		"no total and no spare": {manifests: web, down: []string{"a"}, reason: schedule.BecauseNowhereToGo, edit: func(f *fleet) {
+			f.Spec.Replicas, f.clusters = nil, f.clusters[:2]
+		}},
+		"the survivor may not grow": {manifests: web, down: []string{"a"}, reason: schedule.BecauseNowhereToGo, edit: func(f *fleet) {
+			f.Spec.Replicas.MaxPerCluster, f.clusters = ptr.To[int32](4), f.clusters[:2]
+		}},
+		"no survivor": {manifests: web, down: []string{"a", "b"}, reason: schedule.BecauseNowhereToGo, edit: func(f *fleet) {
+			f.cluster("c").Region, f.cluster("d").Region, f.cluster("e").Region = "us", "us", "us"
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFleet(t, sim.New(), tc.manifests, 2, "a", "b", "c", "d", "e")
+			if tc.edit != nil {
+				tc.edit(f)
+			}
+			f.settle()
+			before := f.available()
+			f.setDown(true, tc.down...)
+			f.run(aWhile)
+			f.expectHeld(tc.reason)
+
+			for _, name := range tc.down { // A hub hears from them one by one.
+				f.setDown(false, name)
+				if tc.reason == schedule.BecauseTooManyDown {
+					f.run(5 * time.Second)
+				}
+			}
+			f.run(aWhile)
+			f.expectHeld("")
+			f.expectMoves()
+			f.expect(before)
+		})
+	}
+}
+
+func TestStatefulSetMovesFromAClusterThatIsGone(t *testing.T) {
+	f := newFleet(t, sim.New(), db, 2, "a", "b")
+	f.settle()
+	f.World.Destroy("a")
+	f.clusters = f.clusters[1:]
+	f.run(aWhile)
+	f.expect(pods{"b": 6})
+	f.expectMoves(schedule.ReasonRescheduled)
+}
+
+func TestFailoverSaysWhenNothingReportsHealth(t *testing.T) {
+	f := newFleet(t, sim.New(), web, 1, "a")
+	f.cluster("a").Status = schedule.ClusterStatus{}
+	f.settle()
+	f.expectHeld(schedule.ReasonHealthUnknown)
+}
+
+func TestReturnedClusterKeepsTheLastPodsThatCanBeReached(t *testing.T) {
+	f := newFleet(t, sim.New(), web, 1, "a", "b", "c")
+	f.cluster("c").Unschedulable = true
+	f.settle()
+	f.setDown(true, "a")
+	f.run(aWhile)
+	f.setDown(true, "b")
+	f.setDown(false, "a")
+	f.World.OnChange(func() {
+		if n := f.available()["a"]; n < 6 {
+			t.Fatalf("a is down to %d pods while b is unreachable", n)
+		}
+	})
+	f.run(aWhile)
+	f.expectMoves(schedule.ReasonFailedOver, schedule.ReasonFailedOver)
+}
+
+func TestTaintDrainsARegionWithNoSpareAfterItsTolerationSeconds(t *testing.T) {
+	f := newFleet(t, sim.New(), web, 2, "a", "b")
+	f.Spec.Placement.Failover, f.Spec.Placement.Regions[0].MinClusters = nil, ptr.To[int32](1)
+	f.Spec.Placement.Tolerations = []corev1.Toleration{{Key: "repair", Effect: corev1.TaintEffectNoExecute, TolerationSeconds: ptr.To[int64](120)}}
+	f.settle()
+	f.World.OnChange(func() {
+		if n := f.available(); n["a"]+n["b"] < 6 {
+			t.Fatalf("the fleet is down to %v", n)
+		}
+	})
+	f.cluster("a").Taints = []corev1.Taint{{Key: "repair", Effect: corev1.TaintEffectNoExecute}}
+	f.run(119 * time.Second)
+	f.expectMoves()
+	f.run(3 * time.Second)
+	f.expectMoves(schedule.ReasonDrained)
+	f.run(aWhile)
+	f.expect(pods{"b": 6})
+
+	f.cluster("a").Taints = nil
+	f.run(aWhile)
+	f.expect(pods{"a": 3, "b": 3})
+}
+
+func TestDrainNeverLeavesOnlyClustersThatAreDown(t *testing.T) {
+	f := newFleet(t, sim.New(), web, 2, "a", "b")
+	f.Spec.Replicas, f.Spec.Placement.Regions[0].MinClusters = nil, ptr.To[int32](1)
+	f.settle()
+	f.setDown(true, "b")
+	f.cluster("a").Taints = []corev1.Taint{{Key: "repair", Effect: corev1.TaintEffectNoExecute}}
+	f.run(aWhile)
+	f.expect(pods{"a": 2, "b": 2})
+	f.await((&schedule.NoHealthyClusterError{}).Reason())
+}
+
+func TestUnschedulablePodsOverflowAndStay(t *testing.T) {
+	f := newFleet(t, sim.New(), web, 2, "a", "b")
+	f.Spec.Replicas.Overflow = &schedule.Overflow{}
+	f.World.Member("a").SetPodCapacity(1)
+	f.settle()
+	f.expect(pods{"a": 1, "b": 5})
+
+	f.World.Member("a").SetPodCapacity(100)
+	f.run(aWhile)
+	f.expect(pods{"a": 1, "b": 5})
+	f.Spec.Replicas.Total = 10
+	f.run(aWhile)
+	f.expect(pods{"a": 5, "b": 5})
+	f.expectMoves(schedule.ReasonOverflowed)
+}
+
+func TestRevisionThatFitsNowhereMovesNothing(t *testing.T) {
+	for _, steps := range [][]rollout.Step{nil, {{Replicas: intstr.FromInt(1)}}} {
+		f := newFleet(t, sim.New(), web, 2, "a", "b")
+		f.Spec.Replicas.Overflow, f.Spec.Rollout.Steps = &schedule.Overflow{}, steps
+		f.settle()
+		f.World.Member("a").SetPodCapacity(3)
+		f.World.Member("b").SetPodCapacity(3)
+		f.Spec.Chart.Version = "2"
+		f.run(2 * aWhile)
+		f.expect(pods{"a": 3, "b": 3})
+		f.expectMoves()
+	}
+}
+
+func TestReplicasAreDividedByRoomAndStay(t *testing.T) {
+	f := newFleet(t, sim.New(), web, 2, "a", "b")
+	addNode := func(cluster, name string, slots int64) {
+		node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}
+		node.Status.Allocatable = corev1.ResourceList{corev1.ResourcePods: *apiresource.NewQuantity(slots, apiresource.DecimalSI)}
+		node.Status.Conditions = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}}
+		f.must(f.World.Member(cluster).Admin().Create(t.Context(), node, backend.CreateOptions{}))
+	}
+	addNode("a", "a1", 5) // With 25% surge, there is room for 4 and 8.
+	addNode("b", "b1", 10)
+	f.Spec.Replicas.ByRoom = true
+	f.settle()
+	f.expect(pods{"a": 2, "b": 4})
+
+	addNode("a", "a2", 100)
+	f.World.ResetCalls()
+	f.run(aWhile)
+	f.expect(pods{"a": 2, "b": 4})
+	for _, call := range f.World.Calls() {
+		if strings.Contains(call.String(), "Node") {
+			t.Fatalf("a settled release made the call %s", call)
+		}
+	}
+	f.Spec.Replicas.Total = 12
+	f.run(aWhile)
+	f.expect(pods{"a": 8, "b": 4})
+}
