@@ -226,34 +226,37 @@ func TestUnschedulablePodsOverflowAndStay(t *testing.T) {
 }
 
 func TestRevisionThatFitsNowhereMovesNothing(t *testing.T) {
+	manifests := workload("Deployment", "web", "strategy: {rollingUpdate: {maxUnavailable: 1}}")
 	for _, steps := range [][]rollout.Step{nil, {{Replicas: intstr.FromInt(1)}}} {
-		f := newFleet(t, sim.New(), web, 2, "a", "b")
-		f.Spec.Replicas.Overflow, f.Spec.Rollout.Steps = &schedule.Overflow{}, steps
+		f := newFleet(t, sim.New(), manifests, 2, "a", "b")
+		f.addNode("a", "a1", 100)
+		f.addNode("b", "b1", 100)
+		f.Spec.Replicas.Overflow, f.Spec.Rollout.Steps, f.Spec.Rollout.MaxConcurrentClusters = &schedule.Overflow{}, steps, 1
 		f.settle()
-		f.World.Member("a").SetPodCapacity(3)
-		f.World.Member("b").SetPodCapacity(3)
+		f.manifests = strings.Replace(manifests, "containers:", "nodeSelector: {absent: label}, containers:", 1)
 		f.Spec.Chart.Version = "2"
 		f.run(2 * aWhile)
-		f.expect(pods{"a": 3, "b": 3})
+		f.expect(pods{}, "web:2")
 		f.expectMoves()
 	}
 }
 
+func (f *fleet) addNode(cluster, name string, slots int64) {
+	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}
+	node.Status.Allocatable = corev1.ResourceList{corev1.ResourcePods: *apiresource.NewQuantity(slots, apiresource.DecimalSI)}
+	node.Status.Conditions = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}}
+	f.must(f.World.Member(cluster).Admin().Create(f.t.Context(), node, backend.CreateOptions{}))
+}
+
 func TestReplicasAreDividedByRoomAndStay(t *testing.T) {
 	f := newFleet(t, sim.New(), web, 2, "a", "b")
-	addNode := func(cluster, name string, slots int64) {
-		node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}
-		node.Status.Allocatable = corev1.ResourceList{corev1.ResourcePods: *apiresource.NewQuantity(slots, apiresource.DecimalSI)}
-		node.Status.Conditions = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}}
-		f.must(f.World.Member(cluster).Admin().Create(t.Context(), node, backend.CreateOptions{}))
-	}
-	addNode("a", "a1", 5) // With 25% surge, there is room for 4 and 8.
-	addNode("b", "b1", 10)
+	f.addNode("a", "a1", 5) // With 25% surge, there is room for 4 and 8.
+	f.addNode("b", "b1", 10)
 	f.Spec.Replicas.ByRoom = true
 	f.settle()
 	f.expect(pods{"a": 2, "b": 4})
 
-	addNode("a", "a2", 100)
+	f.addNode("a", "a2", 100)
 	f.World.ResetCalls()
 	f.run(aWhile)
 	f.expect(pods{"a": 2, "b": 4})

@@ -34,7 +34,7 @@ func TestReplicasOfADeadMemberAreRestoredElsewhere(t *testing.T) {
 	rel.Spec.Replicas, rel.Spec.Placement.Failover = &schedule.Replicas{Total: 6}, &schedule.Failover{AfterSeconds: 2}
 	must(t, hub.Create(t.Context(), rel))
 	s.awaitReadyIn(eu, us)
-	h := s.record(&corev1.PodList{})
+	h := s.recordIn([]member{eu, ap}, &corev1.PodList{})
 
 	us.cluster().StopAPIServer()
 	t.Cleanup(func() { must(t, us.cluster().StartAPIServer(context.WithoutCancel(t.Context()))) })
@@ -53,13 +53,9 @@ func TestReplicasOfADeadMemberAreRestoredElsewhere(t *testing.T) {
 	s.awaitReadyIn(ap, eu)
 	s.expectEqual("what is left in us", 0, len(s.objects(us.cluster(), &appsv1.DeploymentList{})))
 	s.expectEqual("moves", 1, len(s.stored().Status.Schedule.Moves))
-	h.expectAlways(func(_ member, now moment) error {
-		old, kept, next := now.objects[us].pods(nil), now.objects[eu].pods(nil), now.objects[ap].pods(nil)
-		if kept.ready < 3 || old.ready < 3 && next.ready < 3 {
-			return fmt.Errorf("eu has %v, us %v and ap %v", kept, old, next)
-		}
-		return nil
-	})
+	ready := func(held holdings) int { return held.pods(nil).ready }
+	s.expectEqual("the ready pods in eu, over time", []int{3}, course(h, eu, ready))
+	s.expectEqual("the ready pods in ap, over time", []int{0, 1, 2, 3}, course(h, ap, ready))
 
 	must(t, hub.Delete(t.Context(), rel))
 	s.awaitNothingLeft()

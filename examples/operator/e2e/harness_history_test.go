@@ -29,6 +29,7 @@ import (
 type history struct {
 	s     *scenario
 	kinds []client.ObjectList
+	in    []member
 	// start is the resourceVersion by which every member's objects were listed.
 	start int
 
@@ -64,10 +65,16 @@ func versionOf(obj interface{ GetResourceVersion() string }) int {
 // record starts a history of the kinds of the given lists.
 func (s *scenario) record(kinds ...client.ObjectList) *history {
 	s.t.Helper()
-	h := &history{s: s, kinds: kinds}
+	return s.recordIn(members[:], kinds...)
+}
+
+// recordIn can leave out a member whose API server will restart, which no watch survives.
+func (s *scenario) recordIn(in []member, kinds ...client.ObjectList) *history {
+	s.t.Helper()
+	h := &history{s: s, kinds: kinds, in: in}
 	var running sync.WaitGroup
 	s.t.Cleanup(running.Wait)
-	for _, m := range members {
+	for _, m := range in {
 		for _, kind := range kinds {
 			list := kind.DeepCopyObject().(client.ObjectList)
 			for _, obj := range s.objects(m.cluster(), list) {
@@ -121,7 +128,7 @@ func (h *history) moments() iter.Seq[moment] {
 		for _, c := range changes {
 			last.advance(c)
 		}
-		for _, m := range members {
+		for _, m := range h.in {
 			if !maps.EqualFunc(last.objects[m], h.s.holdings(m, h.kinds...), func(a, b client.Object) bool { return versionOf(a) == versionOf(b) }) {
 				return errors.New("it is behind in " + m.String())
 			}

@@ -21,18 +21,19 @@ type All struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	ClusterOpsInputs    clusterops.Inputs    `json:"clusterops.Inputs,omitempty"`
-	ClusterOpsSpec      clusterops.Spec      `json:"clusterops.Spec,omitempty"`
-	ClusterOpsStatus    clusterops.Status    `json:"clusterops.Status,omitempty"`
-	PoolSpec            pool.Spec            `json:"pool.Spec,omitempty"`
-	PoolStatus          pool.Status          `json:"pool.Status,omitempty"`
-	ReleaseSpec         release.Spec         `json:"release.Spec,omitempty"`
-	ReleaseStatus       release.Status       `json:"release.Status,omitempty"`
-	RolloutSpec         rollout.Spec         `json:"rollout.Spec,omitempty"`
-	RolloutStatus       rollout.Status       `json:"rollout.Status,omitempty"`
-	ScheduleClusterSpec schedule.ClusterSpec `json:"schedule.ClusterSpec,omitempty"`
-	ScheduleSpec        schedule.Spec        `json:"schedule.Spec,omitempty"`
-	ScheduleStatus      schedule.Status      `json:"schedule.Status,omitempty"`
-	StaticUpgradeSpec   staticupgrade.Spec   `json:"staticupgrade.Spec,omitempty"`
-	StaticUpgradeStatus staticupgrade.Status `json:"staticupgrade.Status,omitempty"`
+	ClusterOpsInputs      clusterops.Inputs      `json:"clusterops.Inputs,omitempty"`
+	ClusterOpsSpec        clusterops.Spec        `json:"clusterops.Spec,omitempty"`
+	ClusterOpsStatus      clusterops.Status      `json:"clusterops.Status,omitempty"`
+	PoolSpec              pool.Spec              `json:"pool.Spec,omitempty"`
+	PoolStatus            pool.Status            `json:"pool.Status,omitempty"`
+	ReleaseSpec           release.Spec           `json:"release.Spec,omitempty"`
+	ReleaseStatus         release.Status         `json:"release.Status,omitempty"`
+	RolloutSpec           rollout.Spec           `json:"rollout.Spec,omitempty"`
+	RolloutStatus         rollout.Status         `json:"rollout.Status,omitempty"`
+	ScheduleClusterSpec   schedule.ClusterSpec   `json:"schedule.ClusterSpec,omitempty"`
+	ScheduleClusterStatus schedule.ClusterStatus `json:"schedule.ClusterStatus,omitempty"`
+	ScheduleSpec          schedule.Spec          `json:"schedule.Spec,omitempty"`
+	ScheduleStatus        schedule.Status        `json:"schedule.Status,omitempty"`
+	StaticUpgradeSpec     staticupgrade.Spec     `json:"staticupgrade.Spec,omitempty"`
+	StaticUpgradeStatus   staticupgrade.Status   `json:"staticupgrade.Status,omitempty"`
 }
