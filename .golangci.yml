@@ -84,7 +84,7 @@ linters:
           files:
             - "${base-path}/conditions/*.go"
             - "${base-path}/backend/*.go"
-            - "${base-path}/backend/workload/*.go"
+            - "${base-path}/backend/{window,workload}/*.go"
             - "!$test"
           deny: &module
             - pkg: github.com/kubeconvoy/convoy
@@ -115,6 +115,7 @@ linters:
             - "!$test"
           allow:
             - github.com/kubeconvoy/convoy/backend$
+            - github.com/kubeconvoy/convoy/backend/window$
             - github.com/kubeconvoy/convoy/backend/workload$
             - github.com/kubeconvoy/convoy/conditions$
             - github.com/kubeconvoy/convoy/internal/
@@ -125,6 +126,7 @@ linters:
           files: ["${base-path}/rollout/*.go", "${base-path}/rollout/internal/**", "!$test"]
           allow:
             - github.com/kubeconvoy/convoy/backend$
+            - github.com/kubeconvoy/convoy/backend/window$
             - github.com/kubeconvoy/convoy/backend/workload$
             - github.com/kubeconvoy/convoy/conditions$
             - github.com/kubeconvoy/convoy/internal/
@@ -145,11 +147,12 @@ linters:
               desc: *pure
             - pkg: k8s.io/utils/clock
               desc: *pure
-        kruise-plug-in:
+        plug-ins-of-rollout:
           list-mode: lax
-          files: ["${base-path}/rollout/kruise/**", "!$test"]
+          files: ["${base-path}/rollout/{analysis,kruise,waves}/**", "!$test"]
           allow:
             - github.com/kubeconvoy/convoy/backend$
+            - github.com/kubeconvoy/convoy/backend/window$
             - github.com/kubeconvoy/convoy/backend/workload$
             - github.com/kubeconvoy/convoy/conditions$
             - github.com/kubeconvoy/convoy/internal/
@@ -161,6 +164,7 @@ linters:
           files: ["${base-path}/schedule/helm/**", "!$test"]
           allow:
             - github.com/kubeconvoy/convoy/backend$
+            - github.com/kubeconvoy/convoy/backend/window$
             - github.com/kubeconvoy/convoy/backend/workload$
             - github.com/kubeconvoy/convoy/conditions$
             - github.com/kubeconvoy/convoy/internal/
@@ -172,6 +176,7 @@ linters:
           files: ["${base-path}/schedule/release/**", "!$test"]
           allow:
             - github.com/kubeconvoy/convoy/backend$
+            - github.com/kubeconvoy/convoy/backend/window$
             - github.com/kubeconvoy/convoy/backend/workload$
             - github.com/kubeconvoy/convoy/conditions$
             - github.com/kubeconvoy/convoy/internal/
@@ -184,6 +189,7 @@ linters:
           files: ["${base-path}/staticupgrade/node/**", "!$test"]
           allow:
             - github.com/kubeconvoy/convoy/backend$
+            - github.com/kubeconvoy/convoy/backend/window$
             - github.com/kubeconvoy/convoy/backend/workload$
             - github.com/kubeconvoy/convoy/conditions$
             - github.com/kubeconvoy/convoy/internal/

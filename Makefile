@@ -6,6 +6,7 @@ LINT_VERSION           := 2.12.2
 CONTROLLER_GEN_VERSION := 0.23.0
 ANSIBLE_VERSION        := 2.20.3
 HELM_VERSION           := 4.2.0
+PROMETHEUS_VERSION     := 2.34.0
 ETCD_VERSION           := $(shell sed -n 's|.*go.etcd.io/etcd/server/v3 v||p' internal/testbed/etcd/go.mod)
 
 # Set any of these to use programs that you already have.
@@ -17,6 +18,8 @@ CONVOY_E2E_BIN ?= $(CACHE)/e2e-$(KUBE_VERSION)-$(ETCD_VERSION)
 CONVOY_ANSIBLE_BIN ?= $(CACHE)/ansible-$(ANSIBLE_VERSION)/bin
 # The helm program, to test a handover from it.
 CONVOY_HELM ?= $(CACHE)/helm-$(HELM_VERSION)/bin/helm
+# The prometheus program, to test analyses.
+CONVOY_PROMETHEUS ?= $(CACHE)/prometheus-$(PROMETHEUS_VERSION)/bin/prometheus
 
 # For example: make e2e E2E_PACKAGES=./examples/operator/e2e TESTFLAGS='-v -run Drift'
 PACKAGES     ?= ./...
@@ -90,9 +93,9 @@ baseline: | $(CONTROLLER_GEN) ## Record additions in the baseline; with FORCE=1,
 	$(BASELINE) -record $(if $(filter 1,$(FORCE)),-force)
 
 # One package at a time, because each starts control planes of its own.
-e2e: | $(CONVOY_E2E_BIN) $(CONVOY_ANSIBLE_BIN)/ansible-playbook $(CONVOY_HELM) ## Run the tests that need real API servers, Ansible or Helm.
+e2e: | $(CONVOY_E2E_BIN) $(CONVOY_ANSIBLE_BIN)/ansible-playbook $(CONVOY_HELM) $(CONVOY_PROMETHEUS) ## Run the tests that need real API servers, Ansible, Helm or Prometheus.
 	CONVOY_E2E_BIN=$(abspath $(CONVOY_E2E_BIN)) CONVOY_ANSIBLE_BIN=$(abspath $(CONVOY_ANSIBLE_BIN)) CONVOY_HELM=$(abspath $(CONVOY_HELM)) \
-		go test -tags e2e -p 1 -parallel 8 -count 1 -timeout 15m $(TESTFLAGS) $(E2E_PACKAGES)
+		CONVOY_PROMETHEUS=$(abspath $(CONVOY_PROMETHEUS)) go test -tags e2e -p 1 -parallel 8 -count 1 -timeout 15m $(TESTFLAGS) $(E2E_PACKAGES)
 
 # $(call conda,PREFIX,PACKAGES,VARIABLE) installs packages from conda-forge.
 define conda
@@ -113,6 +116,9 @@ $(CACHE)/ansible-$(ANSIBLE_VERSION)/bin/ansible-playbook:
 
 $(CACHE)/helm-$(HELM_VERSION)/bin/helm:
 	$(call conda,$(CACHE)/helm-$(HELM_VERSION),kubernetes-helm=$(HELM_VERSION),CONVOY_HELM)
+
+$(CACHE)/prometheus-$(PROMETHEUS_VERSION)/bin/prometheus:
+	$(call conda,$(CACHE)/prometheus-$(PROMETHEUS_VERSION),prometheus=$(PROMETHEUS_VERSION),CONVOY_PROMETHEUS)
 
 KUBE_BIN := $(CACHE)/kube-$(KUBE_VERSION)/bin
 ETCD     := $(CACHE)/etcd-$(ETCD_VERSION)/etcd

@@ -2,6 +2,9 @@ package rollout
 
 import (
 	"context"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/kubeconvoy/convoy/backend"
 )
@@ -28,6 +31,16 @@ type GateRequest struct {
 	Owner backend.Owner
 	// Status has the attempt, its step, and the clusters with updated pods.
 	Status Status
+
+	// The other fields are set only for a [Check].
+
+	Args runtime.RawExtension
+	// State is that of the last answer that was stored, or empty at first.
+	State string
+	// Now has whole seconds.
+	Now time.Time
+	// Pods has the clusters that the attempt has reached, and that answer. Do not change it.
+	Pods []ClusterPods
 }
 
 // GateResult is a [Gate]'s answer. The zero value is to wait.
@@ -35,6 +48,12 @@ type GateResult struct {
 	Verdict Verdict
 	// Message goes into the conditions.
 	Message string
+
+	// State, of up to 16 KiB, is handed back to a [Check] the next time. An answer may get
+	// lost before it is stored; the gate then gets the one before.
+	State string
+	// RetryAfter is how long this answer of a [Check] stands. By default it is asked on every pass.
+	RetryAfter time.Duration
 }
 
 // Verdict is what a [Gate] decides.

@@ -1,6 +1,8 @@
 package rollout
 
 import (
+	"strings"
+
 	"github.com/kubeconvoy/convoy/backend"
 	"github.com/kubeconvoy/convoy/backend/workload"
 )
@@ -34,8 +36,10 @@ type Cluster struct {
 // replayed does no harm.
 type Commands struct {
 	// Approve lets one step pass: the one whose [Attempt.Approval] it equals.
-	// It also takes a [Status.RestoreApproval].
+	// It also takes an [Attempt.ApprovalOfAll], and a [Status.RestoreApproval].
 	Approve string
+	// Approver is who gave that approval, for [Status.History].
+	Approver string
 	// Abort returns the fleet to the stable revision if it equals [Attempt.ID].
 	Abort string
 	// Retry starts an aborted attempt again, or gives an overdue one a new
@@ -52,16 +56,23 @@ const (
 	AbortAnnotation    = "kubeconvoy.dev/abort"
 	RetryAnnotation    = "kubeconvoy.dev/retry"
 	SkipHookAnnotation = "kubeconvoy.dev/skip-hook"
+	// ApproverAnnotation is an approval, a space and a name. It counts only beside that
+	// approval, so one that is left in place gets no credit for the next.
+	ApproverAnnotation = "kubeconvoy.dev/approver"
 )
 
 // CommandsFrom reads commands from an owner's annotations.
 func CommandsFrom(annotations map[string]string) Commands {
-	return Commands{
+	commands := Commands{
 		Approve:  annotations[ApproveAnnotation],
 		Abort:    annotations[AbortAnnotation],
 		Retry:    annotations[RetryAnnotation],
 		SkipHook: annotations[SkipHookAnnotation],
 	}
+	if name, found := strings.CutPrefix(annotations[ApproverAnnotation], commands.Approve+" "); found {
+		commands.Approver = name
+	}
+	return commands
 }
 
 // Aborting reports whether a rollout is to be aborted, or is on its way back. People wait for

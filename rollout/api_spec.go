@@ -108,6 +108,17 @@ type Spec struct {
 	// +optional
 	MaxFailedClusters intstr.IntOrString `json:"maxFailedClusters,omitzero"`
 
+	// Windows say when clusters may start on a step. What has started goes on, and a first
+	// delivery, an abort, a repair and a rescale never wait.
+	// +optional
+	Windows Windows `json:"windows,omitempty"`
+
+	// FastUndoRevisions lets a return to one of the last so many stable revisions skip
+	// the steps, as far back as [Status.History] goes. The default is 0.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	FastUndoRevisions int32 `json:"fastUndoRevisions,omitempty"`
+
 	// Paused holds a rollout at its step, and keeps a new one from starting.
 	// Rescaling, repair, abort and a return to the stable revision go ahead.
 	// +optional

@@ -5,6 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubeconvoy/convoy/backend/workload"
+	"github.com/kubeconvoy/convoy/internal/closed"
 )
 
 // Status is what a rollout has decided, and what it last saw. Embed it inline
@@ -42,6 +43,19 @@ type Status struct {
 	// Attempt is the rollout that is under way, or was aborted.
 	// +optional
 	Attempt *Attempt `json:"attempt,omitempty"`
+
+	// Checks are the last answers of the attempt's checks.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=16
+	// +optional
+	Checks []CheckStatus `json:"checks,omitempty"`
+
+	// History has the last ten attempts, the newest last.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=10
+	// +optional
+	History []AttemptRecord `json:"history,omitempty"`
 
 	// Summary adds up the clusters that are to stay.
 	Summary `json:",inline"`
@@ -224,6 +238,9 @@ type Attempt struct {
 	// Step is the current step, or the last one reached, counted from 1.
 	// +optional
 	Step int32 `json:"step,omitempty"`
+	// SkipsSteps says that it was promoted on request, or returns to a recently stable revision.
+	// +optional
+	SkipsSteps bool `json:"skipsSteps,omitempty"`
 	// Approval is set while the current step needs an approval: it is the value
 	// that gives it.
 	// +optional
@@ -244,6 +261,10 @@ type Attempt struct {
 	// +optional
 	Message string `json:"message,omitempty"`
 }
+
+// ApprovalOfAll returns the value of [Commands.Approve] that promotes the attempt at once,
+// past its remaining steps, gates and checks. Windows and hooks still apply.
+func (a *Attempt) ApprovalOfAll() string { return a.ID + "/all" }
 
 // Phase is how far an [Attempt] has come.
 //
@@ -308,6 +329,7 @@ const (
 	ReasonPaused                   = "Paused"
 	ReasonProgressDeadlineExceeded = "ProgressDeadlineExceeded"
 	ReasonAwaitingGate             = "AwaitingGate"
+	ReasonAwaitingWindow           = closed.Reason
 	ReasonGateFailed               = "GateFailed"
 	ReasonSecretMissing            = "SecretMissing"
 	ReasonNoClusterForStep         = "NoClusterForStep"

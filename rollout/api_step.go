@@ -39,6 +39,13 @@ type Step struct {
 	// +optional
 	Weight *int32 `json:"weight,omitempty"`
 
+	// MaxUnavailable is how many of the updated pods may be unavailable when the step
+	// passes: a count, or a percent, rounded down. Each cluster needs at least one that is
+	// available. That of the last step also holds for a DaemonSet's promotion.
+	// +kubebuilder:validation:XIntOrString
+	// +optional
+	MaxUnavailable *intstr.IntOrString `json:"maxUnavailable,omitempty"`
+
 	// SoakSeconds is how long the step's pods must stay available.
 	// +kubebuilder:validation:Minimum=0
 	// +optional
@@ -49,6 +56,13 @@ type Step struct {
 	// +listType=atomic
 	// +optional
 	Gates []string `json:"gates,omitempty"`
+
+	// Checks begin with this step, and go on until the attempt ends. A spec may have 16.
+	// +kubebuilder:validation:MaxItems=16
+	// +listType=map
+	// +listMapKey=name
+	// +optional
+	Checks []Check `json:"checks,omitempty"`
 
 	// Approval makes the step wait to be approved.
 	// +optional
@@ -69,8 +83,8 @@ type ClusterSelector struct {
 	metav1.LabelSelector `json:",inline"`
 }
 
-// matcher compiles the selector. One that is not valid matches nothing.
-func (s *ClusterSelector) matcher() func(Cluster) bool {
+// Matcher compiles the selector. One that is not valid matches nothing.
+func (s *ClusterSelector) Matcher() func(Cluster) bool {
 	selector, err := metav1.LabelSelectorAsSelector(&s.LabelSelector)
 	return func(c Cluster) bool {
 		return err == nil && (len(s.Names) == 0 || slices.Contains(s.Names, c.Name)) && selector.Matches(labels.Set(c.Labels))

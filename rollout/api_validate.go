@@ -78,6 +78,9 @@ func (s *Spec) Validate(path *field.Path) field.ErrorList {
 		nonNegative(ptr.Deref(s.RevisionHistoryLimit, 0), path.Child("revisionHistoryLimit")),
 		nonNegative(s.MaxConcurrentClusters, path.Child("maxConcurrentClusters")),
 		amount.Validate(&s.MaxFailedClusters, path.Child("maxFailedClusters")),
+		s.Windows.Validate(path.Child("windows")),
+		nonNegative(s.FastUndoRevisions, path.Child("fastUndoRevisions")),
+		s.validateChecks(path),
 		s.Drift.Validate(path.Child("drift")),
 		s.DeletionPolicy.Validate(path.Child("deletionPolicy")),
 	)
@@ -93,8 +96,9 @@ func atMost[T any](list []T, limit int, path *field.Path) field.ErrorList {
 func (s Step) validate(spec *Spec, path *field.Path) field.ErrorList {
 	errs := slices.Concat(
 		amount.Validate(&s.Replicas, path.Child("replicas")),
-		s.Clusters.validate(path.Child("clusters")),
+		s.Clusters.Validate(path.Child("clusters")),
 		s.Distribution.validate(path.Child("distribution")),
+		amount.Validate(s.MaxUnavailable, path.Child("maxUnavailable")),
 		nonNegative(s.SoakSeconds, path.Child("soakSeconds")),
 	)
 	switch {
@@ -107,12 +111,13 @@ func (s Step) validate(spec *Spec, path *field.Path) field.ErrorList {
 	return errs
 }
 
-func (s *ClusterSelector) validate(path *field.Path) field.ErrorList {
+// Validate returns all that is wrong with the selector, with paths below path.
+func (s *ClusterSelector) Validate(path *field.Path) field.ErrorList {
 	return metav1validation.ValidateLabelSelector(&s.LabelSelector, metav1validation.LabelSelectorValidationOptions{}, path)
 }
 
 func (o *Override) validate(path *field.Path) field.ErrorList {
-	errs := o.Clusters.validate(path.Child("clusters"))
+	errs := o.Clusters.Validate(path.Child("clusters"))
 	if o.Target != nil && o.Target.Kind == manifest.Secret.Kind {
 		errs = append(errs, field.Forbidden(path.Child("target"), "an override is kept in revisions, which hold no Secret's data"))
 	}
@@ -183,6 +188,9 @@ func (r *Reconciler) validate(req Request) field.ErrorList {
 			if r.Gates[name] == nil {
 				errs = append(errs, field.NotSupported(specPath.Child("steps").Index(i).Child("gates").Index(j), name, slices.Sorted(maps.Keys(r.Gates))))
 			}
+		}
+		for j, check := range step.Checks {
+			errs = append(errs, r.validateCheck(check, specPath.Child("steps").Index(i).Child("checks").Index(j))...)
 		}
 	}
 	return errs

@@ -113,6 +113,7 @@ func (in *inspection) absorb(part *inspection) {
 func (in *inspection) addToMove() {
 	m := &in.move
 	m.Held = m.Held && !in.stepWaits
+	in.shortfall.bearable = in.shortfall.bearable && !in.stepWaits && len(in.writes) == 0
 	for _, verdict := range in.troubles {
 		m.Health = health.Worse(m.Health, verdict)
 	}

@@ -53,7 +53,8 @@ type report struct {
 	// drifts are those that are left in place.
 	drifts []apply.Drift
 	// move is the engine's plan for the workload, with the companions' health added.
-	move Plan
+	move      Plan
+	shortfall shortfall
 	// collections are those that have, or are about to have, objects.
 	collections []Collection
 	// writes are to be made in order.

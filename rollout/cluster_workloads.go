@@ -120,7 +120,7 @@ func (in *inspection) compareAllWithUpdate(ctx context.Context, workloads []*wor
 
 // addUpWorkloads sets the cluster's move from those of its workloads.
 func (in *inspection) addUpWorkloads(workloads []*workloadInspection) {
-	in.inspected = workloads
+	in.inspected, in.shortfall = workloads, shortfallOf(workloads)
 	if len(in.slots) == 0 {
 		in.move, in.job = workloads[0].move, workloads[0].job
 		return

@@ -84,6 +84,8 @@ func describeWait(plan planResult, spec *Spec, wantedRevision string, now time.T
 		return working(ReasonAwaitingGate, "waiting for "+cmp.Or(w.gate, "its gates"))
 	case causeApproval:
 		return working(ReasonAwaitingApproval, "waiting for approval "+a.Approval)
+	case causeWindow:
+		return working(ReasonAwaitingWindow, plan.closed.String())
 	case causeClusterNotReady:
 		return working(w.troubles.worst.Reason, w.troubles.String())
 	case causeNone:

@@ -52,7 +52,7 @@ type pass struct {
 	// namedObjects returns the manifests of all kept revisions.
 	namedObjects func() []*unstructured.Unstructured
 	// gates is what the gates said, once they were asked.
-	gates *GateResult
+	gates *gateAnswers
 
 	// firstLook has the reports of the cached Decide, and firstPlan what they were made under.
 	firstLook reports
@@ -155,7 +155,8 @@ func (p *pass) Decide(ctx context.Context, live bool) error {
 
 func (p *pass) planOnFindings(ctx context.Context, requested planResult) (err error) {
 	p.plan, p.found.now = requested, p.now()
-	p.found.gates = p.askGates(ctx)
+	answers := p.askGates(ctx)
+	p.found.gates, p.found.checks = answers.verdict, answers.checks
 	p.plan, err = planFromReports(p.req, p.revisions, requested, p.found)
 	return err
 }
@@ -293,10 +294,11 @@ func (p *pass) result(ctx context.Context) backend.Result[Status] {
 	} else {
 		res.Status = describe(p.plan, p.req, p.revisions.wanted.name, p.found.now)
 	}
+	res.Status.addToHistory(p.plan.transitions, p.req.Commands.Approver, p.now())
 	if p.plan.decided {
 		res.Status.Decision = p.fence.Next()
 	} else {
-		res.RequeueAfter = p.requeueAfter()
+		res.RequeueAfter = backend.Soonest(p.requeueAfter(), p.untilNextCheck(), p.plan.closed.Left(p.now()))
 	}
 
 	log := logr.FromContextOrDiscard(ctx)

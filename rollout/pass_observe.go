@@ -3,7 +3,6 @@ package rollout
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -15,7 +14,6 @@ import (
 	"github.com/kubeconvoy/convoy/backend"
 	"github.com/kubeconvoy/convoy/backend/workload"
 	"github.com/kubeconvoy/convoy/internal/apply"
-	"github.com/kubeconvoy/convoy/internal/clip"
 	"github.com/kubeconvoy/convoy/internal/fanout"
 	"github.com/kubeconvoy/convoy/internal/manifest"
 	"github.com/kubeconvoy/convoy/internal/reconcile"
@@ -102,55 +100,6 @@ func (p *pass) newInspection(a assignment, refused map[backend.ObjectRef]error) 
 		in.judge = workload.Health
 	}
 	return in
-}
-
-// askGates returns the verdict on the current step: the first Fail, or else the
-// first Wait. Each gate is asked at most once in a pass.
-func (p *pass) askGates(ctx context.Context) GateResult {
-	attempt := p.plan.status.Attempt
-	names := currentStep(attempt, p.req.Spec.steps()).Gates
-	if len(names) == 0 || attempt.AvailableSince == nil && !p.updatedPodsServe() {
-		return GateResult{}
-	}
-	if p.gates != nil {
-		return *p.gates
-	}
-	status := reassess(p.req, p.revisions, p.plan, p.found, false).status
-	verdict := GateResult{Verdict: Pass}
-	for _, name := range names {
-		answer := p.askGate(ctx, name, &status)
-		if answer.Verdict == Fail || verdict.Verdict == Pass {
-			verdict = answer
-		}
-		if verdict.Verdict == Fail {
-			break
-		}
-	}
-	p.gates = &verdict
-	return verdict
-}
-
-// updatedPodsServe reports whether the attempt's pods are available anywhere. A cluster
-// that has gone offline counts if it had some, since they most likely still get requests.
-func (p *pass) updatedPodsServe() bool {
-	return slices.ContainsFunc(p.plan.status.Clusters, func(row ClusterStatus) bool {
-		r := p.found.reports[row.Name]
-		if !r.answered() {
-			return row.granted() && row.totals().UpdatedReplicas > 0
-		}
-		return row.granted() && (r.move.Held || r.move.UpdatedAvailable > 0)
-	})
-}
-
-func (p *pass) askGate(ctx context.Context, name string, status *Status) GateResult {
-	ctx, cancel := context.WithTimeout(ctx, p.opts.Timeout)
-	defer cancel()
-	answer, err := p.r.Gates[name].Check(ctx, GateRequest{Owner: p.req.Owner, Status: *status.DeepCopy()})
-	if err != nil {
-		answer = GateResult{Message: err.Error()}
-	}
-	answer.Message = fmt.Sprintf("gate %s: %s", name, clip.To(answer.Message, maxMessageBytes))
-	return answer
 }
 
 // isNamed reports whether the spec or a kept revision has an object of obj's kind and

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"github.com/kubeconvoy/convoy/internal/closed"
 )
 
 // The files named plan*.go are the planner. It reads no cluster and no clock, and
@@ -17,7 +19,9 @@ type findings struct {
 	reports reports
 	// gates is the answer of the current step's gates. It is Wait if they were not asked.
 	gates GateResult
-	now   time.Time
+	// checks are the last answers of those in force.
+	checks []CheckStatus
+	now    time.Time
 }
 
 // A planResult is the planner's answer.
@@ -30,6 +34,8 @@ type planResult struct {
 	// waitsFor is known only once there are reports.
 	waitsFor    wait
 	transitions []transition
+	// closed are the clusters that wait for a window.
+	closed closed.Waiting
 }
 
 // A planner is the working state of one call of the planner.
@@ -45,6 +51,7 @@ type planner struct {
 
 	status      Status
 	transitions []transition
+	closed      closed.Waiting
 }
 
 // storedPlan returns the plan that the request's status holds.
@@ -62,13 +69,14 @@ func newPlanner(req Request, revs *revisions, from planResult, found findings) *
 		findings:    found,
 		status:      *from.status.DeepCopy(),
 		transitions: slices.Clone(from.transitions),
+		closed:      from.closed,
 	}
-	p.clusters = withStandings(p.status.Clusters, found.reports)
+	p.observeStandings()
 	return p
 }
 
 func (p *planner) result() planResult {
-	return planResult{status: p.status, decided: p.decided(), transitions: p.transitions}
+	return planResult{status: p.status, decided: p.decided(), transitions: p.transitions, closed: p.closed}
 }
 
 func (p *planner) decided() bool {
@@ -95,6 +103,7 @@ func planFromRequest(req Request, revs *revisions) (planResult, error) {
 // that planFromRequest returned.
 func planFromReports(req Request, revs *revisions, from planResult, found findings) (planResult, error) {
 	p := newPlanner(req, revs, from, found)
+	p.status.Checks = found.checks
 	p.updateInventory()
 	hooksMoved := p.recordHookResults()
 	if hooksMoved && p.state().underWay() {

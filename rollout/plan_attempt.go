@@ -58,6 +58,8 @@ type transition struct {
 	from, to attemptState
 	// attempt is as the transition left it or, if it ended, as it was.
 	attempt Attempt
+	// approval is the one that it took, or nil.
+	approval *Approval
 }
 
 // replaceAttempt makes a transition to next, which is nil if the attempt ends.
@@ -74,7 +76,10 @@ func (p *planner) replaceAttempt(name string, next *Attempt) {
 
 // start begins an attempt at the spec's revision, in place of any other.
 func (p *planner) start() {
-	p.replaceAttempt("start", &Attempt{ID: p.newAttemptID(), Revision: p.revisions.wanted.name, Phase: Stepping})
+	wanted := p.revisions.wanted.name
+	undoes := p.status.wasRecentlyStable(wanted, p.req.Spec.FastUndoRevisions)
+	p.replaceAttempt("start", &Attempt{ID: p.newAttemptID(), Revision: wanted, Phase: Stepping, SkipsSteps: undoes})
+	p.status.Checks = nil
 	p.status.revokeGrants()
 	p.retryHookRuns()
 	for i := range p.status.Clusters {
@@ -103,6 +108,19 @@ func (p *planner) enterStep(step int32) {
 	p.replaceAttempt("enterStep", &next)
 }
 
+// skipSteps lets an attempt pass over the rest of the spec's steps, on request.
+func (p *planner) skipSteps() {
+	next := *p.status.Attempt
+	next.SkipsSteps = true
+	p.replaceAttempt("skipSteps", &next)
+	p.noteApproval(Approval{Step: next.Step, All: true})
+}
+
+// noteApproval is for the transition that was just made.
+func (p *planner) noteApproval(approval Approval) {
+	p.transitions[len(p.transitions)-1].approval = &approval
+}
+
 // promote lets all pods move to the attempt's revision.
 func (p *planner) promote() {
 	next := *p.status.Attempt
@@ -114,6 +132,7 @@ func (p *planner) promote() {
 func (p *planner) complete() {
 	p.status.StableRevision = p.status.Attempt.Revision
 	p.replaceAttempt("complete", nil)
+	p.status.Checks = nil
 	p.status.revokeGrants()
 }
 
@@ -127,6 +146,7 @@ func (p *planner) abort(reason, message string) {
 // cancel ends the attempt, because the spec is back at the stable revision.
 func (p *planner) cancel() {
 	p.replaceAttempt("cancel", nil)
+	p.status.Checks = nil
 	p.status.revokeGrants()
 }
 

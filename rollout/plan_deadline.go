@@ -90,7 +90,7 @@ func (p *planner) excuseLateClusters() bool {
 	for name := range late {
 		p.row(name).Overdue = true
 	}
-	p.clusters = withStandings(p.status.Clusters, p.reports)
+	p.observeStandings()
 	return true
 }
 

@@ -27,7 +27,7 @@ func sameDecision(a, b *Status, autoscaled bool) bool {
 
 func sameAttempt(a, b *Attempt) bool {
 	x, y := ptr.Deref(a, Attempt{}), ptr.Deref(b, Attempt{})
-	return x.ID == y.ID && x.Revision == y.Revision && x.Phase == y.Phase && x.Step == y.Step
+	return x.ID == y.ID && x.Revision == y.Revision && x.Phase == y.Phase && x.Step == y.Step && x.SkipsSteps == y.SkipsSteps
 }
 
 // sameAssignment reports whether two rows ask the same of a cluster.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // A field is part of the decision if a write depends on it. A change to such a field
@@ -13,7 +15,7 @@ import (
 var (
 	decisionFields = []string{
 		"StableRevision", "RestoreApproval",
-		"Attempt.ID", "Attempt.Revision", "Attempt.Phase", "Attempt.Step",
+		"Attempt.ID", "Attempt.Revision", "Attempt.Phase", "Attempt.Step", "Attempt.SkipsSteps",
 		"Clusters.Name", "Clusters.Replicas", "Clusters.Surplus", "Clusters.Stage", "Clusters.OrdinalStart",
 		"Clusters.Canary", "Clusters.Weight", "Clusters.Promoted",
 		"Clusters.Jobs.Name", "Clusters.Jobs.Parallelism", "Clusters.Jobs.Completions", "Clusters.Jobs.UID", "Clusters.Jobs.Outcome",
@@ -32,6 +34,9 @@ var (
 		"Attempt.Approval", "Attempt.AvailableSince", "Attempt.Reason", "Attempt.Message",
 		"Attempt.Deadline.RunningSince", "Attempt.Deadline.SpentSeconds", "Attempt.Deadline.Remaining", "Attempt.Deadline.Clusters",
 		"Clusters.UpdatedReplicas", "Clusters.AvailableReplicas", "Clusters.Health", "Clusters.Reason", "Clusters.Message",
+		"Checks.Name", "Checks.Hash", "Checks.Passed", "Checks.Message", "Checks.State", "Checks.Time", "Checks.NextTime",
+		"History.ID", "History.Revision", "History.StartTime", "History.EndTime", "History.Ending", "History.Reason", "History.Message",
+		"History.Approvals.Step", "History.Approvals.All", "History.Approvals.By", "History.Approvals.Time",
 		"Clusters.Overdue", "Clusters.Workloads.UpdatedReplicas", "Clusters.Workloads.AvailableReplicas",
 	}
 )
@@ -94,6 +99,8 @@ func setNonZero(v reflect.Value) {
 		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
 	case reflect.String:
 		v.SetString("x")
+	case reflect.Struct:
+		v.Set(reflect.ValueOf(metav1.Unix(1, 0)))
 	case reflect.Bool:
 		v.SetBool(true)
 	default:

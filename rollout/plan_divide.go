@@ -24,7 +24,7 @@ type part struct {
 func divideSteps(steps []Step, clusters []Cluster, granted map[string]int32) (map[string]part, error) {
 	played, lastStep := map[string]int32{}, map[string]int{}
 	for i, step := range steps {
-		matches := step.Clusters.matcher()
+		matches := step.Clusters.Matcher()
 		var aimed []Cluster
 		var pods, before int32
 		for _, c := range clusters {

@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/kubeconvoy/convoy/internal/closed"
 	"github.com/kubeconvoy/convoy/internal/manifest"
 )
 
@@ -44,6 +45,12 @@ func (p *planner) grantStep() (grantOutcome, error) {
 	}
 	freeSlots := p.maxUpdatingClusters() - p.busyClusters(parts, excused)
 	outcome := grantOutcome{asksForPods: parts.asksForPods}
+	p.closed = closed.Waiting{}
+	opens := p.req.Spec.Windows.At(p.now)
+	isClosed := func(c Cluster) bool {
+		at, ok := opens(c)
+		return p.closed.Holds(c.Name, p.now, at, ok)
+	}
 	for _, cluster := range inOrder(p.req.Clusters, p.req.Spec.ClusterOrder) {
 		row, c := p.row(cluster.Name), p.clusters[cluster.Name]
 		wanted := parts.appliedTo(*row)
@@ -58,6 +65,13 @@ func (p *planner) grantStep() (grantOutcome, error) {
 			continue
 		case known && !podsChange.Has(row.Name): // Nor does a change that restarts no pod.
 		case known && hasItsTurn(*row, wanted) && !p.req.Spec.Paused:
+		case known && !p.req.Spec.Paused && isClosed(cluster):
+			// Others go ahead of it, unless the spec puts it first.
+			if slices.Contains(p.req.Spec.ClusterOrder, row.Name) {
+				freeSlots--
+			}
+			outcome.withheld = true
+			continue
 		case known && freeSlots > 0 && !p.req.Spec.Paused:
 			freeSlots--
 		default:

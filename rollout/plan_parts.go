@@ -113,7 +113,7 @@ func (p *planner) stepCanRunNoPod() bool {
 	if pods, _ := scaled(step.Replicas, 1); pods == 0 { // Validated.
 		return false
 	}
-	matches := step.Clusters.matcher()
+	matches := step.Clusters.Matcher()
 	affected := p.affectedClusters()
 	if !slices.ContainsFunc(affected, p.wouldRunPods) {
 		return false // No later step has pods to put at risk.

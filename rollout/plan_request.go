@@ -32,13 +32,15 @@ func (p *planner) changesSomePod(from, to *revision) bool {
 	return slices.ContainsFunc(p.req.Clusters, func(c Cluster) bool { return changesPods(from, to, c) })
 }
 
-// applyCommands carries out an abort or a retry that names the attempt.
+// applyCommands carries out an abort, a promotion or a retry that names the attempt.
 func (p *planner) applyCommands() {
 	a, commands := p.status.Attempt, p.req.Commands
 	switch {
 	case a == nil:
 	case p.state().underWay() && commands.Abort == a.ID:
 		p.abort(ReasonAborted, "aborted on request")
+	case p.state().underWay() && !a.SkipsSteps && commands.Approve == a.ApprovalOfAll() && commands.Retry != a.ID:
+		p.skipSteps()
 	case p.state() == aborted && commands.Retry == a.ID:
 		// The abort deleted the runs that had not ended.
 		p.retryJobRuns(Failed, notEnded)

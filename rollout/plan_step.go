@@ -43,6 +43,8 @@ func (p *planner) advanceAttempt() error {
 		p.enforceDeadline()
 	case p.state().updatesAllPods() && p.awaitsFleetHooks():
 		p.enforceDeadline() // The hook's cluster may be excused, and the hook is not.
+	case p.state().updatesAllPods() && !p.gatesPass():
+		p.stopDeadline()
 	case p.state().updatesAllPods():
 		return p.completeUnlessPaused()
 	default:
@@ -61,11 +63,23 @@ func (p *planner) chooseStep() {
 		if state.takesSteps() {
 			p.promote()
 		}
+	case a.SkipsSteps && int(a.Step) <= len(p.req.Spec.Steps) && state != promoting:
+		p.passOverSteps()
 	case state == starting || state == delivering:
 		p.enterStep(1)
 	case state == stepping && a.Step > lastStep: // Steps were removed from the spec.
 		p.enterStep(lastStep)
 	}
+}
+
+// passOverSteps goes straight to the promotion, or for blue-green to the switch, without
+// which requests would go to pods that are being replaced.
+func (p *planner) passOverSteps() {
+	p.enterStep(int32(len(p.steps)))
+	if p.req.Spec.BlueGreen == nil {
+		p.promote()
+	}
+	p.status.Attempt.resetTimers()
 }
 
 // hasPodsToTryAgainst is false for a first delivery, and for one that changes no pod.
@@ -115,10 +129,14 @@ func (p *planner) passStepWhenDue() error {
 	}
 
 	a.resetTimers()
+	wasApproved := p.step().Approval
 	if int(a.Step) < len(p.steps) {
 		p.enterStep(a.Step + 1)
 	} else {
 		p.promote()
+	}
+	if wasApproved {
+		p.noteApproval(Approval{Step: a.Step})
 	}
 	p.takeAutoscaledSizes()
 	p.followAutoscalersDown()
@@ -178,7 +196,9 @@ func (p *planner) needsApproval() bool {
 	return p.step().Approval && p.req.Commands.Approve != p.status.Attempt.approvalToken()
 }
 
-func (p *planner) gatesPass() bool { return len(p.step().Gates) == 0 || p.gates.Verdict == Pass }
+func (p *planner) gatesPass() bool {
+	return len(p.step().Gates)+len(checksInForce(p.status.Attempt, p.steps)) == 0 || p.gates.Verdict == Pass
+}
 
 // soakLeft returns how much longer a step that is soaking has to.
 func (p *planner) soakLeft() time.Duration {

@@ -54,6 +54,7 @@ const (
 	causeSoaking
 	causeGate
 	causeApproval
+	causeWindow
 	causeClusterNotReady
 	causeNextPass
 	causeNone
@@ -133,10 +134,12 @@ func (p *planner) causeOf(w wait, outdated bool) cause {
 		return causePaused
 	case w.soakLeft > 0:
 		return causeSoaking
-	case podsAvailable && !p.gatesPass():
+	case (podsAvailable || p.state() == promoting && w.troubles.none() && !p.closed.Any()) && !p.gatesPass():
 		return causeGate
 	case podsAvailable && p.needsApproval():
 		return causeApproval
+	case p.closed.Any() && len(p.withStanding(updating)) == 0:
+		return causeWindow
 	case !w.troubles.none():
 		return causeClusterNotReady
 	case !atWantedRevision || outdated:

@@ -178,7 +178,7 @@ func stepsInUnitsOf(w *workloadParts, changing []*workloadParts, steps []Step) (
 }
 
 func (w *workloadParts) unitsAimedAt(step Step) int32 {
-	matches := step.Clusters.matcher()
+	matches := step.Clusters.Matcher()
 	var units int64
 	for _, c := range w.units {
 		if matches(c) {

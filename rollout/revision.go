@@ -71,7 +71,7 @@ func readRevision(name string, data map[string]any) *revision {
 			r.unnamed = append(r.unnamed, i)
 		}
 		selector.Names = nil
-		r.matchers = append(r.matchers, selector.matcher())
+		r.matchers = append(r.matchers, selector.Matcher())
 	}
 	return r
 }

@@ -21,7 +21,7 @@ func init() {
 
 // newApplicationReconciler rolls each Application out over its clusters.
 func newApplicationReconciler(env environment) reconcile.Reconciler {
-	rollouts := &rollout.Reconciler{Hub: env.hub, Fleet: env.fleet, Cache: &rollout.Cache{}, Options: env.options}
+	rollouts := &rollout.Reconciler{Hub: env.hub, Fleet: env.fleet, Gates: env.gates, Cache: &rollout.Cache{}, Options: env.options}
 	return &controllerruntime.Reconciler[*v1alpha1.Application, rollout.Status]{
 		Client:    env.client,
 		Recorder:  env.recorder,

@@ -29,6 +29,7 @@ import (
 	"github.com/kubeconvoy/convoy/backend/clientgo"
 	"github.com/kubeconvoy/convoy/backend/controllerruntime"
 	"github.com/kubeconvoy/convoy/examples/operator/api/v1alpha1"
+	"github.com/kubeconvoy/convoy/rollout"
 	"github.com/kubeconvoy/convoy/schedule"
 	"github.com/kubeconvoy/convoy/schedule/helm"
 )
@@ -46,6 +47,7 @@ type environment struct {
 	probe      func(context.Context, backend.ClusterRef) error
 	members    memberSettings
 	shard      backend.Shard
+	gates      map[string]rollout.Gate
 	charts     schedule.ChartSource
 	operations operationSettings
 	staticPods staticPodSettings
@@ -127,7 +129,13 @@ func setUp(mgr ctrl.Manager, s settings, members clientgo.Source, charts schedul
 		return fmt.Errorf("connecting to the hub: %w", err)
 	}
 
+	gates, err := newGates(s.prometheusAddress)
+	if err != nil {
+		return err
+	}
+
 	env := environment{
+		gates:      gates,
 		client:     mgr.GetClient(),
 		hub:        hub,
 		fleet:      fleet,

@@ -44,7 +44,7 @@ rules:
     resources: [nodes]
     verbs: [list]
 
-  # For blueGreen and traffic.
+  # For blueGreen, traffic and checks.
   - apiGroups: [apps]
     resources: [replicasets]
     verbs: [list]

@@ -32,7 +32,7 @@ func init() {
 func newReleaseReconciler(env environment) reconcile.Reconciler {
 	releases := &release.Reconciler{
 		Scheduler: &schedule.Scheduler{Hub: env.hub, Charts: env.charts, Cache: &schedule.Cache{}, Options: env.options},
-		Rollout:   &rollout.Reconciler{Hub: env.hub, Fleet: env.fleet, Cache: &rollout.Cache{}, Options: env.options},
+		Rollout:   &rollout.Reconciler{Hub: env.hub, Fleet: env.fleet, Gates: env.gates, Cache: &rollout.Cache{}, Options: env.options},
 	}
 	return &controllerruntime.Reconciler[*v1alpha1.Release, release.Status]{
 		Client:    env.client,

@@ -37,6 +37,7 @@ type settings struct {
 	leaseNamespace        string
 	metricsAddr           string
 	pprofAddr             string
+	prometheusAddress     string
 	repositories          []string
 	operations            operationSettings
 	staticPods            staticPodSettings
@@ -58,6 +59,7 @@ func (s *settings) addFlags(flags *flag.FlagSet) {
 	flags.StringVar(&s.leaseNamespace, "leader-election-namespace", "default", "keep the leases in this `namespace` of the hub")
 	flags.StringVar(&s.metricsAddr, "metrics-bind-address", "", "serve metrics at this `address`, such as 127.0.0.1:8080 (default none)")
 	flags.StringVar(&s.pprofAddr, "pprof-bind-address", "", "serve profiles at this `address`, such as 127.0.0.1:6060 (default none)")
+	flags.StringVar(&s.prometheusAddress, "prometheus-address", "", "let analyses ask the Prometheus at this `URL` (default none)")
 	flags.Func("chart-repository", "let Releases use the chart repository at this `URL`; may be repeated (default none)", func(url string) error {
 		s.repositories = append(s.repositories, url)
 		return nil

@@ -27,11 +27,12 @@ const (
 
 // settings are the command line.
 type settings struct {
-	paths     []string
-	namespace string
-	charts    string
-	down      []string
-	write     func(io.Writer, []plan) error
+	paths        []string
+	namespace    string
+	charts       string
+	hub, members string
+	down         []string
+	write        func(io.Writer, []plan) error
 }
 
 func main() {
@@ -71,6 +72,9 @@ func (s settings) execute(ctx context.Context, stdin io.Reader, stdout, stderr i
 	}
 	planner := newPlanner(documents, charts)
 	planner.down = s.down
+	if planner.live, err = connect(s.hub, s.members); err != nil {
+		return err
+	}
 	plans := planner.planAll(ctx, documents)
 
 	problems := []error{unread, planner.checkDown()}
@@ -107,6 +111,8 @@ func parseArgs(args []string, stderr io.Writer) (settings, error) {
 		flags.PrintDefaults()
 	}
 	flags.StringVar(&s.charts, "charts", "", "take charts from this `folder` (default those built into the operator)")
+	flags.StringVar(&s.hub, "kubeconfig", "", "with --members, also show what would change: the `file` for the operator's hub")
+	flags.StringVar(&s.members, "members", "", "a kubeconfig `file` with one context for each member cluster")
 	flags.Func("down", "also show each Release once this `cluster` has died; may be repeated", func(name string) error {
 		s.down = append(s.down, name)
 		return nil

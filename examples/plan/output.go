@@ -53,6 +53,7 @@ func writeText(w io.Writer, plans []plan) error {
 			writeTable(&out, choiceTable(p))
 			writeSteps(&out, p.Steps)
 			writeOutage(&out, p.Outage)
+			writeDiff(&out, p.Diff)
 		case len(p.Pools) > 0:
 			out.WriteString("\n")
 			writeTable(&out, poolTable(p.Pools))

@@ -10,6 +10,7 @@ import (
 	"github.com/kubeconvoy/convoy/backend"
 	"github.com/kubeconvoy/convoy/backend/sim"
 	"github.com/kubeconvoy/convoy/examples/operator/api/v1alpha1"
+	"github.com/kubeconvoy/convoy/rollout"
 	"github.com/kubeconvoy/convoy/schedule"
 )
 
@@ -26,8 +27,9 @@ type plan struct {
 	Clusters      []clusterPlan `json:"clusters,omitempty"`
 	Steps         []stepPlan    `json:"steps,omitempty"`
 	// Autoscaled says that the clusters' replicas are only what they start with.
-	Autoscaled bool        `json:"autoscaled,omitempty"`
-	Outage     *outagePlan `json:"outage,omitempty"`
+	Autoscaled bool                 `json:"autoscaled,omitempty"`
+	Outage     *outagePlan          `json:"outage,omitempty"`
+	Diff       []rollout.Difference `json:"diff,omitempty"`
 
 	Pools []poolPlan `json:"pools,omitempty"`
 }
@@ -43,6 +45,8 @@ type planner struct {
 	charts   schedule.ChartSource
 	// down names the clusters whose outage is asked about.
 	down []string
+	// live is nil unless a diff is asked for.
+	live *live
 }
 
 func newPlanner(documents []*document, charts schedule.ChartSource) *planner {
@@ -88,6 +92,7 @@ func (p *planner) planAll(ctx context.Context, documents []*document) []plan {
 		default:
 			continue
 		}
+		p.addDiff(ctx, d, &out)
 		owner := ownerOf(d.object)
 		out.Kind, out.Namespace, out.Name = owner.Kind, owner.Namespace, owner.Name
 		plans = append(plans, out)

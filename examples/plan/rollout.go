@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 
+	"github.com/prometheus/client_golang/api"
+
 	"github.com/kubeconvoy/convoy/backend"
 	"github.com/kubeconvoy/convoy/examples/operator/api/v1alpha1"
 	"github.com/kubeconvoy/convoy/rollout"
+	"github.com/kubeconvoy/convoy/rollout/analysis"
 )
 
 // reasonListed is why each cluster of an Application is chosen.
@@ -59,10 +62,16 @@ func planApplication(ctx context.Context, d *document, app *v1alpha1.Application
 	return out
 }
 
+// gates are the operator's, to check arguments with. They are never asked.
+func gates() map[string]rollout.Gate {
+	prometheus, _ := analysis.NewPrometheus(api.Config{Address: "http://prometheus.invalid"})
+	return map[string]rollout.Gate{"analysis": &analysis.Gate{Providers: map[string]analysis.Provider{"prometheus": prometheus}}}
+}
+
 func previewRollout(ctx context.Context, req rollout.Request) ([]stepPlan, error) {
 	// A reconciler refuses more than a preview does, such as another's namespace.
 	world := newWorld(ctx, req.Owner)
-	reconciler := &rollout.Reconciler{Hub: world.Hub(), Fleet: world}
+	reconciler := &rollout.Reconciler{Hub: world.Hub(), Fleet: world, Gates: gates()}
 	if _, err := reconciler.Reconcile(ctx, req); err != nil {
 		return nil, err
 	}
@@ -71,6 +80,9 @@ func previewRollout(ctx context.Context, req rollout.Request) ([]stepPlan, error
 	for i, preview := range previews {
 		s := preview.Step
 		step := stepPlan{Step: i + 1, Replicas: s.Replicas.String(), SoakSeconds: s.SoakSeconds, Gates: s.Gates, Approval: s.Approval}
+		for _, check := range s.Checks {
+			step.Gates = append(step.Gates, check.Name)
+		}
 		step.Clusters = podsOf(preview.Clusters)
 		for _, w := range preview.Workloads {
 			step.Workloads = append(step.Workloads, workloadPods{Kind: w.Kind, Name: w.Name, Clusters: podsOf(w.Clusters)})

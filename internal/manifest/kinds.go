@@ -22,6 +22,7 @@ import (
 var (
 	Deployment            = appsv1.SchemeGroupVersion.WithKind("Deployment")
 	StatefulSet           = appsv1.SchemeGroupVersion.WithKind("StatefulSet")
+	DaemonSet             = appsv1.SchemeGroupVersion.WithKind("DaemonSet")
 	ReplicaSet            = appsv1.SchemeGroupVersion.WithKind("ReplicaSet")
 	ControllerRevision    = appsv1.SchemeGroupVersion.WithKind("ControllerRevision")
 	Job                   = batchv1.SchemeGroupVersion.WithKind("Job")

@@ -216,6 +216,13 @@ spec:
                       object is next applied for another reason.
                     type: boolean
                 type: object
+              fastUndoRevisions:
+                description: |-
+                  FastUndoRevisions lets a return to one of the last so many stable revisions skip
+                  the steps, as far back as [Status.History] goes. The default is 0.
+                format: int32
+                minimum: 0
+                type: integer
               hooks:
                 description: Hooks are Jobs that run before and after a release, on
                   abort, or before deletion.
@@ -749,6 +756,36 @@ spec:
                     approval:
                       description: Approval makes the step wait to be approved.
                       type: boolean
+                    checks:
+                      description: Checks begin with this step, and go on until the
+                        attempt ends. A spec may have 16.
+                      items:
+                        description: |-
+                          Check is a [Gate] with arguments and a memory. It is asked from its step's first
+                          available pod until the attempt ends, so every later step and the promotion need
+                          its Pass too.
+                        properties:
+                          args:
+                            description: Args are for the gate. A change to them starts
+                              the check afresh.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          gate:
+                            description: Gate is a name in [Reconciler.Gates].
+                            type: string
+                          name:
+                            description: Name is unique among the spec's checks.
+                            maxLength: 63
+                            type: string
+                        required:
+                        - gate
+                        - name
+                        type: object
+                      maxItems: 16
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
                     clusters:
                       description: |-
                         Clusters are those that the step aims at. The others stay as earlier steps
@@ -835,6 +872,15 @@ spec:
                       maxItems: 16
                       type: array
                       x-kubernetes-list-type: atomic
+                    maxUnavailable:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: |-
+                        MaxUnavailable is how many of the updated pods may be unavailable when the step
+                        passes: a count, or a percent, rounded down. Each cluster needs at least one that is
+                        available. That of the last step also holds for a DaemonSet's promotion.
+                      x-kubernetes-int-or-string: true
                     replicas:
                       anyOf:
                       - type: integer
@@ -898,6 +944,129 @@ spec:
                   - name
                   type: object
                 maxItems: 500
+                type: array
+                x-kubernetes-list-type: atomic
+              windows:
+                description: |-
+                  Windows say when clusters may start on a step. What has started goes on, and a first
+                  delivery, an abort, a repair and a rescale never wait.
+                items:
+                  description: |-
+                    Window says when some clusters may start on a step, or on the promotion. A cluster
+                    waits until all the windows that select it are open.
+                  properties:
+                    clusters:
+                      description: Clusters are those that it is for. The default
+                        is all.
+                      properties:
+                        matchExpressions:
+                          description: matchExpressions is a list of label selector
+                            requirements. The requirements are ANDed.
+                          items:
+                            description: |-
+                              A label selector requirement is a selector that contains values, a key, and an operator that
+                              relates the key and values.
+                            properties:
+                              key:
+                                description: key is the label key that the selector
+                                  applies to.
+                                type: string
+                              operator:
+                                description: |-
+                                  operator represents a key's relationship to a set of values.
+                                  Valid operators are In, NotIn, Exists and DoesNotExist.
+                                type: string
+                              values:
+                                description: |-
+                                  values is an array of string values. If the operator is In or NotIn,
+                                  the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                  the values array must be empty. This array is replaced during a strategic
+                                  merge patch.
+                                items:
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            required:
+                            - key
+                            - operator
+                            type: object
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        matchLabels:
+                          additionalProperties:
+                            type: string
+                          description: |-
+                            matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                            map is equivalent to an element of matchExpressions, whose key field is "key", the
+                            operator is "In", and the values array contains only "value". The requirements are ANDed.
+                          type: object
+                        names:
+                          description: Names, unless empty, must have the cluster's
+                            name.
+                          items:
+                            type: string
+                          maxItems: 5000
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    freezes:
+                      items:
+                        description: |-
+                          Freeze is a time in which nothing starts. Each end is a date, such as "2026-12-24", or a
+                          date and a time, such as "2026-12-24T18:00". A date alone is frozen from start to end.
+                        properties:
+                          from:
+                            type: string
+                          to:
+                            type: string
+                        required:
+                        - from
+                        - to
+                        type: object
+                      maxItems: 50
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    timeZone:
+                      description: TimeZone is a name such as Europe/Paris. The default
+                        is UTC.
+                      maxLength: 64
+                      type: string
+                    weekly:
+                      items:
+                        description: Weekly is a window that comes back each week.
+                        properties:
+                          days:
+                            description: Days are those on which it starts. The default
+                              is every day.
+                            items:
+                              description: Day is a day of the week.
+                              enum:
+                              - Mon
+                              - Tue
+                              - Wed
+                              - Thu
+                              - Fri
+                              - Sat
+                              - Sun
+                              type: string
+                            maxItems: 7
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          end:
+                            description: End is on the next day unless it is after
+                              Start. The default is midnight.
+                            type: string
+                          start:
+                            description: Start is a time such as "22:00". The default
+                              is midnight.
+                            type: string
+                        type: object
+                      maxItems: 50
+                      type: array
+                      x-kubernetes-list-type: atomic
+                  type: object
+                maxItems: 100
                 type: array
                 x-kubernetes-list-type: atomic
               workload:
@@ -998,6 +1167,10 @@ spec:
                     description: Revision names the ControllerRevision being rolled
                       out.
                     type: string
+                  skipsSteps:
+                    description: SkipsSteps says that it was promoted on request,
+                      or returns to a recently stable revision.
+                    type: boolean
                   step:
                     description: Step is the current step, or the last one reached,
                       counted from 1.
@@ -1013,6 +1186,44 @@ spec:
                   any revision.
                 format: int32
                 type: integer
+              checks:
+                description: Checks are the last answers of the attempt's checks.
+                items:
+                  description: CheckStatus is the last answer of a [Check].
+                  properties:
+                    hash:
+                      description: Hash identifies the gate and the arguments that
+                        it is about.
+                      type: string
+                    message:
+                      type: string
+                    name:
+                      type: string
+                    nextTime:
+                      format: date-time
+                      type: string
+                    passed:
+                      description: Passed says that the verdict was Pass.
+                      type: boolean
+                    state:
+                      description: State is the gate's own.
+                      maxLength: 16384
+                      type: string
+                    time:
+                      description: |-
+                        Time is when the gate was asked, and NextTime when it will be again. They are unset
+                        for a gate that is asked on every pass.
+                      format: date-time
+                      type: string
+                  required:
+                  - hash
+                  - name
+                  type: object
+                maxItems: 16
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
               clusters:
                 description: Clusters has a row for each cluster that may hold objects,
                   sorted by name.
@@ -1345,6 +1556,67 @@ spec:
                 - Degraded
                 - Unknown
                 type: string
+              history:
+                description: History has the last ten attempts, the newest last.
+                items:
+                  description: AttemptRecord is what happened to one attempt.
+                  properties:
+                    approvals:
+                      items:
+                        description: Approval is one that an attempt took.
+                        properties:
+                          all:
+                            description: All says that it was for this and all later
+                              steps.
+                            type: boolean
+                          by:
+                            description: By is the [Commands.Approver].
+                            type: string
+                          step:
+                            format: int32
+                            type: integer
+                          time:
+                            format: date-time
+                            type: string
+                        required:
+                        - step
+                        - time
+                        type: object
+                      maxItems: 51
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    endTime:
+                      description: EndTime and Ending are unset while it is under
+                        way.
+                      format: date-time
+                      type: string
+                    ending:
+                      description: Ending is how an attempt ended.
+                      enum:
+                      - Completed
+                      - Aborted
+                      - Superseded
+                      type: string
+                    id:
+                      type: string
+                    message:
+                      type: string
+                    reason:
+                      description: Reason and Message say why it was aborted.
+                      type: string
+                    revision:
+                      type: string
+                    startTime:
+                      format: date-time
+                      type: string
+                  required:
+                  - id
+                  - revision
+                  - startTime
+                  type: object
+                maxItems: 10
+                type: array
+                x-kubernetes-list-type: atomic
               hooks:
                 description: Hooks are the fleet's, for the last few revisions, the
                   newest last.

@@ -3,6 +3,8 @@
 package e2e
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,7 +17,9 @@ func TestSamplesBecomeReadyAfterOneApply(t *testing.T) {
 	if files, err := filepath.Glob(samples + "/*.yaml"); err != nil || len(files) == 0 {
 		t.Fatalf("found the samples %q, error %v", files, err)
 	}
-	startOperator(t)
+	unused := httptest.NewServer(http.NotFoundHandler()) // A first delivery has no analysis.
+	defer unused.Close()
+	startOperator(t, "--prometheus-address="+unused.URL)
 	timeout := "--timeout=" + patience.String()
 	kubectl := func(args ...string) string {
 		t.Helper()

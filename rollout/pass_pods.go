@@ -1,0 +1,138 @@
+package rollout
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"reflect"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kubeconvoy/convoy/backend"
+	"github.com/kubeconvoy/convoy/internal/apply"
+	"github.com/kubeconvoy/convoy/internal/fanout"
+	"github.com/kubeconvoy/convoy/internal/manifest"
+	"github.com/kubeconvoy/convoy/internal/peek"
+)
+
+// listPods reads, live, the pods that checks judge: those in the clusters that have a
+// grant and answer. A cluster that does not answer holds the step by itself, unless it is excused.
+func (p *pass) listPods(ctx context.Context) ([]ClusterPods, error) {
+	rows := slices.DeleteFunc(slices.Clone(p.plan.status.Clusters), func(row ClusterStatus) bool {
+		return !row.granted() || row.leaves() || !p.found.reports[row.Name].answered()
+	})
+	found, errs := make([][]ClusterPods, len(rows)), make([]error, len(rows))
+	fanout.Each(len(rows), p.opts.Concurrency, func(i int) {
+		found[i], errs[i] = p.members[rows[i].Name].podsOf(ctx, p.assignments[rows[i].Name].changedWorkloads())
+	})
+	return slices.Concat(found...), cmp.Or(errs...)
+}
+
+// changedWorkloads returns those whose pods get another template. If only objects change, it returns all.
+func (a *assignment) changedWorkloads() []*unstructured.Unstructured {
+	var all, changed []*unstructured.Unstructured
+	for _, w := range a.update.workloads {
+		obj := w.alone.workload
+		if !manifest.Is(obj, manifest.Deployment, manifest.StatefulSet, manifest.DaemonSet) {
+			continue
+		}
+		all = append(all, obj)
+		if a.stable == nil || a.stable.find(w.workloadKey) == nil || a.stable.find(w.workloadKey).alone.digest != w.alone.digest {
+			changed = append(changed, obj)
+		}
+	}
+	if len(changed) == 0 {
+		return all
+	}
+	return changed
+}
+
+func (m *member) podsOf(ctx context.Context, workloads []*unstructured.Unstructured) ([]ClusterPods, error) {
+	byNamespace := map[string]ClusterPods{}
+	for _, update := range workloads {
+		selector, err := manifest.Selector(update)
+		if err != nil {
+			return nil, err
+		}
+		opts := backend.ListOptions{Namespace: update.GetNamespace(), Labels: selector, Live: true}
+		pods, err := m.List(ctx, manifest.Pod, opts)
+		if err != nil {
+			return nil, err
+		}
+		isUpdated, err := m.tellUpdatedPods(ctx, update, opts)
+		if err != nil {
+			return nil, err
+		}
+		group := byNamespace[opts.Namespace]
+		for _, pod := range pods {
+			switch {
+			case pod.GetDeletionTimestamp() != nil:
+			case isUpdated(pod):
+				group.Updated = append(group.Updated, pod.GetName())
+			default:
+				group.Stable = append(group.Stable, pod.GetName())
+			}
+		}
+		byNamespace[opts.Namespace] = group
+	}
+
+	var groups []ClusterPods
+	for _, namespace := range slices.Sorted(maps.Keys(byNamespace)) {
+		g := byNamespace[namespace]
+		groups = append(groups, ClusterPods{Cluster: m.Name, Namespace: namespace, Updated: sets.List(sets.New(g.Updated...)), Stable: sets.List(sets.New(g.Stable...))})
+	}
+	return groups, nil
+}
+
+// tellUpdatedPods returns a test of whether a pod has the update's template. It goes by
+// what the workloads' own controllers write, so it holds for any engine.
+func (m *member) tellUpdatedPods(ctx context.Context, update *unstructured.Unstructured, opts backend.ListOptions) (func(pod *unstructured.Unstructured) bool, error) {
+	live, err := m.Get(ctx, update)
+	if err != nil {
+		return nil, err
+	}
+	if manifest.Is(update, manifest.DaemonSet) {
+		written := live != nil && apply.Annotation(live, RevisionAnnotation) == apply.Annotation(update, RevisionAnnotation)
+		return func(pod *unstructured.Unstructured) bool {
+			return written && pod.GetLabels()["pod-template-generation"] == apply.Annotation(live, appsv1.DeprecatedTemplateGeneration)
+		}, nil
+	}
+	hash := manifest.TemplateHash(update)
+	written := live != nil && manifest.TemplateHash(live) == hash
+	if manifest.Is(update, manifest.StatefulSet) {
+		return func(pod *unstructured.Unstructured) bool {
+			return written && peek.Observed(live) && pod.GetLabels()[appsv1.StatefulSetRevisionLabel] == peek.Text(live, "status", "updateRevision")
+		}, nil
+	}
+
+	current := sets.New[types.UID]()
+	if written {
+		replicaSets, err := m.List(ctx, manifest.ReplicaSet, opts)
+		if err != nil {
+			return nil, err
+		}
+		for _, set := range replicaSets {
+			if hasTemplateOf(set, live) {
+				current.Insert(set.GetUID())
+			}
+		}
+	}
+	return func(pod *unstructured.Unstructured) bool {
+		owner := metav1.GetControllerOfNoCopy(pod)
+		return pod.GetLabels()[CanaryLabel] == hash || owner != nil && current.Has(owner.UID)
+	}, nil
+}
+
+// hasTemplateOf overlooks the labels that controllers add to a ReplicaSet's template.
+func hasTemplateOf(replicaSet, deployment *unstructured.Unstructured) bool {
+	a := &unstructured.Unstructured{Object: peek.Fields(replicaSet, "spec", "template")}
+	b := &unstructured.Unstructured{Object: peek.Fields(deployment, "spec", "template")}
+	return reflect.DeepEqual(a.Object["spec"], b.Object["spec"]) && maps.Equal(a.GetAnnotations(), b.GetAnnotations()) &&
+		labels.SelectorFromValidatedSet(b.GetLabels()).Matches(labels.Set(a.GetLabels()))
+}
