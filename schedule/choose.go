@@ -28,6 +28,22 @@ func (r *Request) rebalances() bool {
 	return r.Commands.Rebalance != "" && r.Commands.Rebalance != r.Status.Rebalanced
 }
 
+// rebalanceWaitsFor returns the chosen clusters that are down, if a rebalance is asked for
+// under a failover. It would choose as if they had never been chosen, and so pass over all
+// that holds their replicas.
+func (r *Request) rebalanceWaitsFor() []string {
+	if !r.rebalances() || r.Spec.Placement.Failover == nil {
+		return nil
+	}
+	down := sets.New[string]()
+	for i := range r.Clusters {
+		if c := &r.Clusters[i]; c.Status.down() {
+			down.Insert(c.Name)
+		}
+	}
+	return sets.List(down.Intersection(sets.New(r.Status.Installation.Clusters...)))
+}
+
 // isStateful reports whether the stored output has a StatefulSet or a Job, other than a hook.
 // It reads the output only if a move could depend on that. Beside an error it is true.
 func isStateful(ctx context.Context, st *store, req Request) (bool, error) {
@@ -86,12 +102,12 @@ func choose(req Request, stateful bool, now time.Time) (Selection, error) {
 	return selection, err
 }
 
-// recordsOfOutages returns all that a rebalance remembers: which clusters it leaves, or had
-// left, while they are down. Those still have to be cleaned up.
+// recordsOfOutages returns all that a rebalance remembers: which clusters failed over, and
+// are still down. Those have yet to be cleaned up.
 func recordsOfOutages(req Request) (records []ClusterRecord) {
-	stored, chosen := recordsByName(req.Status.Records), sets.New(req.Status.Installation.Clusters...)
+	stored := recordsByName(req.Status.Records)
 	for _, c := range req.Clusters {
-		if c.Status.down() && (stored[c.Name].FailedOver || chosen.Has(c.Name)) {
+		if c.Status.down() && stored[c.Name].FailedOver {
 			records = append(records, ClusterRecord{Name: c.Name, FailedOver: true})
 		}
 	}

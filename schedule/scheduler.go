@@ -46,6 +46,10 @@ func (r *Request) application() string { return cmp.Or(r.Application, r.Owner.Na
 func (s *Scheduler) Schedule(ctx context.Context, req Request) (backend.Result[Status], error) {
 	opts := s.Options.WithDefaults()
 	res := backend.Result[Status]{Status: *req.Status.DeepCopy()}
+	awaited := req.rebalanceWaitsFor()
+	if len(awaited) > 0 {
+		req.Commands.Rebalance = ""
+	}
 	st, err := s.open(req.Owner, req.Status.Decision)
 	if err == nil {
 		err = s.schedule(ctx, st, req, &res)
@@ -55,6 +59,9 @@ func (s *Scheduler) Schedule(ctx context.Context, req Request) (backend.Result[S
 	state := conditions.State{Phase: conditions.Settled, Reason: ReasonScheduled, Message: res.Status.Installation.describe()}
 	if err == nil && req.Spec.Placement.moves() {
 		state.Message += describeShortage(req, res.Status.Installation.Clusters)
+	}
+	if len(awaited) > 0 {
+		state.Message += "; the rebalance waits for " + firstFew(awaited, ", ") + " to come back or fail over"
 	}
 	switch {
 	case err != nil:

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kubeconvoy/convoy/backend"
 	"github.com/kubeconvoy/convoy/backend/sim"
+	"github.com/kubeconvoy/convoy/conditions"
 	"github.com/kubeconvoy/convoy/rollout"
 	"github.com/kubeconvoy/convoy/schedule"
 )
@@ -268,4 +269,38 @@ func TestReplicasAreDividedByRoomAndStay(t *testing.T) {
 	f.Spec.Replicas.Total = 12
 	f.run(aWhile)
 	f.expect(pods{"a": 8, "b": 4})
+}
+
+func TestRebalanceWaitsWhileAChosenClusterIsDown(t *testing.T) {
+	for reason, tc := range map[string]struct {
+		manifests string
+		edit      func(*fleet)
+		down      []string
+	}{
+		schedule.BecauseStateful:    {db, func(*fleet) {}, []string{"a"}},
+		schedule.BecauseTooManyDown: {web, func(*fleet) {}, []string{"a", "d", "e"}},
+		schedule.BecauseNowhereToGo: {web, func(f *fleet) {
+			f.Spec.Replicas, f.Spec.Placement.Regions, f.Spec.Placement.Names = nil, nil, []string{"a", "b"}
+		}, []string{"a"}},
+	} {
+		t.Run(reason, func(t *testing.T) {
+			f := newFleet(t, sim.New(), tc.manifests, 2, "a", "b", "c", "d", "e")
+			tc.edit(f)
+			f.settle()
+			f.setDown(true, tc.down...)
+			f.Spec.Annotations = map[string]string{schedule.RebalanceAnnotation: "1"}
+			f.run(2 * time.Minute)
+			f.expectMoves()
+			f.expectHeld(reason)
+			if got := conditions.GetState(f.Status.Schedule.Conditions, 0).Message; !strings.Contains(got, "the rebalance waits for a") {
+				t.Errorf("the schedule says %q", got)
+			}
+
+			f.setDown(false, tc.down...)
+			f.run(time.Second)
+			if f.Status.Schedule.Rebalanced != "1" {
+				t.Error("the rebalance was forgotten")
+			}
+		})
+	}
 }
