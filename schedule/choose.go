@@ -83,10 +83,9 @@ func choose(req Request, stateful bool, now time.Time) (Selection, error) {
 	if req.rebalances() {
 		selecting.Previous, selecting.Records = nil, recordsOfOutages(req)
 	}
-	selection, err := Select(selecting)
-	if err == nil && req.Spec.Placement.Failover != nil && selecting.SharedTotal && !newSizer(req, selection).fitsClustersThatAreUp() {
-		selection, err = newSelector(selecting, true).run()
-	}
+	selection, err := selectFitting(selecting, func(choice Selection) bool {
+		return !selecting.SharedTotal || newSizer(req, choice).fitsClustersThatAreUp()
+	})
 
 	if len(selection.Clusters) > maxChosen {
 		err = &backend.InvalidError{Errors: field.ErrorList{field.TooMany(placementPath, len(selection.Clusters), maxChosen)}}

@@ -114,6 +114,7 @@ func (s *selector) tierOfOutage(c *Cluster) tier {
 		s.holds[c.Name] = Explanation{Reason: BecauseNowhereToGo, Detail: outage}
 		return stranded
 	}
+	s.patient = true
 	return keptButClosed
 }
 
@@ -144,8 +145,22 @@ func (s *selector) findReturning() {
 	}
 }
 
+// A resort is how far a choice goes to find a place for the replicas. Each includes those before it.
+type resort int8
+
+const (
+	noResort resort = iota
+	// recallReserves takes back the clusters that failed over, and are up again.
+	recallReserves
+	// keepStranded lets a cluster that is down go only for a replacement.
+	keepStranded
+)
+
+// recallsReserves is false while an outage may yet pass, or a short one would move replicas.
+func (s *selector) recallsReserves() bool { return s.resort >= recallReserves && !s.patient }
+
 // survivorsAbsorb reports whether a cluster that is down may go with no replacement.
-func (s *selector) survivorsAbsorb() bool { return s.SharedTotal && !s.keepStranded }
+func (s *selector) survivorsAbsorb() bool { return s.SharedTotal && s.resort < keepStranded }
 
 // minClusters returns how few clusters a region can live with.
 func (s *selector) minClusters(r Region) int {
@@ -180,17 +195,21 @@ func (f *fallback) add(c *candidate, previous sets.Set[string]) bool {
 
 // fill adds to a group that has so many chosen, and returns how many it has then.
 //
-// A cluster that is back from an outage serves only to keep the group from shrinking, or
-// one that flaps would draw replicas each time. One that is down stays only as far as needed.
-func (f *fallback) fill(chosen, least, most int, absorb bool, why []Explanation) int {
+// A cluster that is back from an outage serves only to keep the group from shrinking, or as
+// a resort. Otherwise one that flaps would draw replicas each time. One that is down stays only
+// as far as needed.
+func (f *fallback) fill(chosen, least, most int, s *selector) int {
 	asBefore := min(most, max(least, f.had))
 	slices.SortFunc(f.candidates, (*candidate).compare)
 	for _, c := range f.candidates {
 		limit := asBefore
-		if c.tier == stranded && absorb {
+		switch {
+		case c.tier == stranded && s.survivorsAbsorb():
 			limit = least
+		case c.tier == reserve && s.recallsReserves():
+			limit = most
 		}
-		switch e := &why[c.index]; {
+		switch e := &s.why[c.index]; {
 		case e.Chosen: // It is in two groups.
 		case chosen < limit:
 			e.Chosen, e.Reason, e.Detail = true, BecauseLastResort, ""

@@ -56,7 +56,7 @@ func (r *region) fill(s *selector) error {
 			chosen++
 		}
 	}
-	chosen = r.fallback.fill(chosen, least, required, s.survivorsAbsorb(), why)
+	chosen = r.fallback.fill(chosen, least, required, s)
 
 	switch capable := len(r.eligible) + len(r.fallback.candidates); {
 	case chosen >= least:

@@ -68,18 +68,28 @@ type Selection struct {
 // the error joins an [Error] for every region and then every name that cannot be met, in
 // the order of the placement.
 func Select(req SelectRequest) (Selection, error) {
+	return selectFitting(req, func(Selection) bool { return true })
+}
+
+// selectFitting is Select. Under a failover it tries each resort in turn, until some chosen
+// cluster is up and the replicas fit the choice.
+func selectFitting(req SelectRequest, fits func(Selection) bool) (Selection, error) {
 	if err := req.Placement.check(placementPath); err != nil {
 		return Selection{}, err
 	}
 	if errs := validateClusters(req.Clusters, field.NewPath("clusters")); len(errs) > 0 {
 		return Selection{}, &backend.InvalidError{Errors: errs}
 	}
-	s := newSelector(req, false)
-	selection, err := s.run()
-	if s.Placement.Failover != nil && s.SharedTotal && !s.someChosenIsUp() {
-		return newSelector(req, true).run() // There are no survivors.
+	for resort := noResort; ; resort++ {
+		s := newSelector(req, resort)
+		selection, err := s.run()
+		if req.Placement.Failover == nil || resort == keepStranded {
+			return selection, err
+		}
+		if s.someChosenIsUp() && (err != nil || fits(selection)) {
+			return selection, err
+		}
 	}
-	return selection, err
 }
 
 func (s *selector) run() (Selection, error) {
@@ -88,7 +98,7 @@ func (s *selector) run() (Selection, error) {
 	for i := range s.Clusters {
 		s.consider(i)
 	}
-	s.listed.fill(s.listedChosen, 0, maxClusters, s.survivorsAbsorb(), s.why)
+	s.listed.fill(s.listedChosen, 0, maxClusters, s)
 
 	var errs []error
 	for _, asked := range s.Placement.Regions {
@@ -157,8 +167,9 @@ type selector struct {
 	taintedSince map[string]*metav1.Time
 	// brake, unless empty, says why no cluster may fail over.
 	brake string
-	// keepStranded lets a cluster that is down go only for a replacement.
-	keepStranded        bool
+	// patient says that a chosen cluster is down, and may not fail over yet.
+	patient             bool
+	resort              resort
 	returning, standIns sets.Set[string]
 	// holds says, of each previous cluster that is down, why it stays if it does.
 	holds map[string]Explanation
@@ -167,12 +178,12 @@ type selector struct {
 	listedChosen int
 }
 
-func newSelector(req SelectRequest, keepStranded bool) *selector {
+func newSelector(req SelectRequest, resort resort) *selector {
 	s := &selector{
 		SelectRequest: req, previous: sets.New(req.Previous...), regions: map[string]*region{}, named: map[string]*Explanation{},
 		why: make([]Explanation, len(req.Clusters)), candidates: make([]candidate, len(req.Clusters)),
 		timer: timer{now: req.Now}, records: recordsByName(req.Records), taintedSince: map[string]*metav1.Time{},
-		keepStranded: keepStranded, returning: sets.New[string](), standIns: sets.New[string](), holds: map[string]Explanation{},
+		resort: resort, returning: sets.New[string](), standIns: sets.New[string](), holds: map[string]Explanation{},
 	}
 	s.matcher, _ = metav1.LabelSelectorAsSelector(req.Placement.Selector) // Validated; nil matches nothing.
 	for _, asked := range req.Placement.Regions {

@@ -1,6 +1,7 @@
 package release_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -300,6 +301,58 @@ func TestRebalanceWaitsWhileAChosenClusterIsDown(t *testing.T) {
 			f.run(time.Second)
 			if f.Status.Schedule.Rebalanced != "1" {
 				t.Error("the rebalance was forgotten")
+			}
+		})
+	}
+}
+
+func TestClusterThatFailedOverServesWhenNoOtherCan(t *testing.T) {
+	for name, tc := range map[string]struct {
+		place, trouble func(*fleet)
+		want           []schedule.ClusterCapacity
+	}{
+		"the survivor is gone": {
+			place: func(f *fleet) { f.Spec.Placement.Regions, f.Spec.Placement.Selector = nil, &metav1.LabelSelector{} },
+			trouble: func(f *fleet) {
+				f.World.Destroy("b")
+				f.clusters = f.clusters[:1]
+			},
+			want: []schedule.ClusterCapacity{{Name: "a", Replicas: 6}},
+		},
+		"the other region fails": {
+			place: func(f *fleet) {
+				f.cluster("b").Region = "us"
+				f.Spec.Placement.Regions = []schedule.Region{{Name: "eu", MinClusters: ptr.To[int32](0)}, {Name: "us", MinClusters: ptr.To[int32](0)}}
+			},
+			trouble: func(f *fleet) { f.setDown(true, "b") },
+			want:    []schedule.ClusterCapacity{{Name: "a", Replicas: 6}},
+		},
+		"the total outgrows the survivor": {
+			place:   func(f *fleet) { f.Spec.Replicas.MaxPerCluster = ptr.To[int32](6) },
+			trouble: func(f *fleet) { f.Spec.Replicas.Total = 8 },
+			want:    []schedule.ClusterCapacity{{Name: "a", Replicas: 4}, {Name: "b", Replicas: 4}},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFleet(t, sim.New(), web, 2, "a", "b")
+			tc.place(f)
+			f.settle()
+			f.setDown(true, "a")
+			f.run(2 * time.Minute)
+			f.setDown(false, "a")
+			f.run(2 * time.Minute)
+
+			t.Log("A short outage of the survivor is not cause enough.")
+			f.setDown(true, "b")
+			f.run(30 * time.Second)
+			f.setDown(false, "b")
+			f.expectMoves(schedule.ReasonFailedOver)
+			f.expect(pods{"b": 6})
+
+			tc.trouble(f)
+			f.run(2 * time.Minute)
+			if got := f.Status.Schedule.Capacity.Clusters; !slices.Equal(got, tc.want) || len(f.events) != 2 {
+				t.Errorf("the shares are %v after the moves %v, want %v after two; the state is %+v", got, f.events, tc.want, f.state())
 			}
 		})
 	}
