@@ -185,6 +185,11 @@ func newSelector(req SelectRequest, resort resort) *selector {
 		timer: timer{now: req.Now}, records: recordsByName(req.Records), taintedSince: map[string]*metav1.Time{},
 		resort: resort, returning: sets.New[string](), standIns: sets.New[string](), holds: map[string]Explanation{},
 	}
+	for _, record := range req.Records {
+		if record.FailedOver { // Its name may be in Previous as the identity of its heir.
+			s.previous.Delete(record.Name)
+		}
+	}
 	s.matcher, _ = metav1.LabelSelectorAsSelector(req.Placement.Selector) // Validated; nil matches nothing.
 	for _, asked := range req.Placement.Regions {
 		s.regions[asked.Name] = &region{Region: asked}

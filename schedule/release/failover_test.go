@@ -357,3 +357,17 @@ func TestClusterThatFailedOverServesWhenNoOtherCan(t *testing.T) {
 		})
 	}
 }
+
+func TestHeirKeepsThePlaceOfAClusterThatFlaps(t *testing.T) {
+	f := newFleet(t, sim.New(), web, 1, "a", "b")
+	f.cluster("b").Identity = "a"
+	f.settle()
+	for range 2 {
+		f.setDown(true, "a")
+		f.run(2 * time.Minute)
+		f.setDown(false, "a")
+		f.run(2 * time.Minute)
+	}
+	f.expectMoves(schedule.ReasonFailedOver)
+	f.expect(pods{"b": 6})
+}
