@@ -114,11 +114,26 @@ func (z *sizer) shares(count int32) ([]replica.Share, error) {
 		places[i] = z.place(name)
 	}
 	// The seed keeps the odd replica of every application from going to the same cluster.
-	shares, err := overflow.Divide(r.Total, places, replica.Options{Seed: z.req.application()})
+	opts := replica.Options{Seed: z.req.application()}
+	shares, err := overflow.Divide(r.Total, places, opts)
+	if i := z.lastCopyLost(shares); i >= 0 {
+		places[i].Least = 1
+		shares, err = overflow.Divide(r.Total, places, opts)
+	}
 	if _, full := errors.AsType[*replica.CapacityError](err); full {
 		err = &NotEnoughCapacityError{Total: r.Total, Clusters: int32(len(z.chosen)), MaxPerCluster: *r.MaxPerCluster}
 	}
 	return shares, err
+}
+
+// lastCopyLost returns the index of a cluster that is up and has replicas, if the shares
+// would leave replicas only in clusters that are down. Otherwise it returns -1.
+func (z *sizer) lastCopyLost(shares []replica.Share) int {
+	serves := func(s replica.Share) bool { return s.Replicas > 0 && !z.isDown(s.Name) }
+	if z.req.Spec.Replicas.Total == 0 || slices.ContainsFunc(shares, serves) {
+		return -1
+	}
+	return slices.IndexFunc(shares, func(s replica.Share) bool { return z.held[s.Name] > 0 && !z.isDown(s.Name) })
 }
 
 // fitsClustersThatAreUp reports whether the total needs no more of a cluster that is down.

@@ -371,3 +371,18 @@ func TestHeirKeepsThePlaceOfAClusterThatFlaps(t *testing.T) {
 	f.expectMoves(schedule.ReasonFailedOver)
 	f.expect(pods{"b": 6})
 }
+
+func TestScaleDownKeepsAPodInAClusterThatIsUp(t *testing.T) {
+	f := newFleet(t, sim.New(), db, 2, "a", "b")
+	f.cluster("a").Weight = ptr.To[int32](500)
+	f.settle()
+	f.expect(pods{"a": 5, "b": 1})
+	f.setDown(true, "a")
+	f.Spec.Replicas.Total = 2
+	f.run(2 * time.Minute)
+	f.expect(pods{"a": 5, "b": 1})
+
+	f.setDown(false, "a")
+	f.run(2 * time.Minute)
+	f.expect(pods{"a": 2})
+}
