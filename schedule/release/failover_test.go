@@ -386,3 +386,20 @@ func TestScaleDownKeepsAPodInAClusterThatIsUp(t *testing.T) {
 	f.run(2 * time.Minute)
 	f.expect(pods{"a": 2})
 }
+
+func TestDeletionNamesTheFailedOverClusterThatItWaitsFor(t *testing.T) {
+	f := newFleet(t, sim.New(), web+job("bye", "helm.sh/hook: pre-delete", ""), 2, "a", "b", "c")
+	f.settle()
+	f.setDown(true, "a")
+	f.run(2 * time.Minute)
+	f.Spec.Deleted = true
+	f.run(2 * time.Minute)
+	f.expect(pods{"a": 3})
+	if state := f.state(); f.done || state.Reason != rollout.ReasonUnreachable || !strings.HasPrefix(state.Message, "a: ") {
+		t.Errorf("done is %t, and the state %+v", f.done, state)
+	}
+
+	f.setDown(false, "a")
+	f.finalize()
+	f.expect(pods{})
+}
