@@ -403,3 +403,19 @@ func TestDeletionNamesTheFailedOverClusterThatItWaitsFor(t *testing.T) {
 	f.finalize()
 	f.expect(pods{})
 }
+
+func TestClusterThatDiesAsItLeavesIsNotWaitedFor(t *testing.T) {
+	f := newFleet(t, sim.New(), web, 2, "a", "b", "c")
+	f.settle()
+	f.cluster("a").Taints = []corev1.Taint{{Key: "repair", Effect: corev1.TaintEffectNoExecute}}
+	f.must(f.RunUntil(t.Context(), func() bool { return len(f.events) > 0 }))
+	f.setDown(true, "a")
+	f.run(2 * time.Minute)
+	if state := f.state(); state.Phase != conditions.Settled {
+		t.Errorf("the state is %+v", state)
+	}
+
+	f.setDown(false, "a")
+	f.run(2 * time.Minute)
+	f.expect(pods{"b": 3, "c": 3})
+}

@@ -1,6 +1,11 @@
 package release
 
 import (
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/kubeconvoy/convoy/backend"
 	"github.com/kubeconvoy/convoy/replica"
 	"github.com/kubeconvoy/convoy/rollout"
@@ -57,11 +62,7 @@ func (req Request) RolloutRequest(output schedule.Output) (rollout.Request, erro
 	for _, c := range targets.Capacity.Clusters {
 		r.Clusters = append(r.Clusters, rollout.Cluster{Name: c.Name, Labels: labels[c.Name], Replicas: c.Replicas})
 	}
-	for _, record := range targets.Records {
-		if record.FailedOver {
-			r.FailedOver = append(r.FailedOver, record.Name)
-		}
-	}
+	r.FailedOver = req.failedOver()
 	spreadByTraffic(r.Spec.Steps, targets.Traffic)
 
 	if targets.Installation.WholeChart {
@@ -70,6 +71,24 @@ func (req Request) RolloutRequest(output schedule.Output) (rollout.Request, erro
 		}
 	}
 	return r, nil
+}
+
+// failedOver names the clusters that lost their replicas while they were down, and those
+// that went down before they had finished leaving.
+func (req Request) failedOver() []string {
+	names := sets.New[string]()
+	for _, record := range req.Status.Schedule.Records {
+		if record.FailedOver {
+			names.Insert(record.Name)
+		}
+	}
+	for _, c := range req.Clusters {
+		down := c.Status.Health == schedule.Unhealthy || c.Status.Health == schedule.Unreachable
+		if down && req.Spec.Placement.Failover != nil {
+			names.Insert(c.Name)
+		}
+	}
+	return slices.Sorted(maps.Keys(names.Delete(req.Status.Schedule.Installation.Clusters...)))
 }
 
 // spreadByTraffic gives a distribution to the steps that have none.
