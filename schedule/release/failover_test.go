@@ -419,3 +419,16 @@ func TestClusterThatDiesAsItLeavesIsNotWaitedFor(t *testing.T) {
 	f.run(2 * time.Minute)
 	f.expect(pods{"b": 3, "c": 3})
 }
+
+func TestPodsOverflowToAClusterThatHasNewRoom(t *testing.T) {
+	f := newFleet(t, sim.New(), web, 2, "a", "b")
+	f.addNode("a", "a1", 100)
+	f.addNode("b", "b1", 1)
+	f.Spec.Replicas.ByRoom, f.Spec.Replicas.Overflow = true, &schedule.Overflow{}
+	f.World.Member("a").SetPodCapacity(4) // Its nodes do not tell of this limit.
+	f.run(10 * time.Second)
+	f.expect(pods{"a": 4})
+	f.addNode("b", "b2", 100)
+	f.run(2 * time.Minute)
+	f.expect(pods{"a": 4, "b": 2})
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -39,9 +40,7 @@ func (r *Reconciler) schedule(ctx context.Context, req Request) (backend.Result[
 	}
 	first, err := r.Scheduler.Schedule(ctx, req.ScheduleRequest())
 
-	// Room costs a list of all nodes and pods, so it is measured only for a division that is about to change.
-	unchanged := slices.Equal(first.Status.Capacity.Clusters, req.Status.Schedule.Capacity.Clusters)
-	if !replicas.ByRoom || unchanged && first.Status.Rebalanced == req.Status.Schedule.Rebalanced {
+	if !replicas.ByRoom || !needsRoom(req.Status.Schedule, first.Status) {
 		return first, err
 	}
 	unknown := r.measureRoom(ctx, req, first.Status)
@@ -49,6 +48,17 @@ func (r *Reconciler) schedule(ctx context.Context, req Request) (backend.Result[
 	second.Changes = slices.Concat(first.Changes, second.Changes)
 	second.Events = append(second.Events, unknown...)
 	return second, err
+}
+
+// needsRoom reports whether the division may be about to change. Room costs a list of all
+// nodes and pods, so it is measured only then.
+//
+// A cluster that is found full changes the records. It need not change the shares, since no
+// other cluster is known to have room until that is measured.
+func needsRoom(stored, next schedule.Status) bool {
+	return !slices.Equal(stored.Capacity.Clusters, next.Capacity.Clusters) ||
+		stored.Rebalanced != next.Rebalanced ||
+		!equality.Semantic.DeepEqual(stored.Records, next.Records)
 }
 
 // markFull finds the request's clusters in which pods have been unschedulable for too long.
