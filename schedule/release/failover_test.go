@@ -432,3 +432,15 @@ func TestPodsOverflowToAClusterThatHasNewRoom(t *testing.T) {
 	f.run(2 * time.Minute)
 	f.expect(pods{"a": 4, "b": 2})
 }
+
+func TestRevisionThatRunsElsewhereOverflowsFromAFullReplacement(t *testing.T) {
+	f := newFleet(t, sim.New(), web, 2, "a", "b", "c")
+	f.Spec.Replicas.Overflow = &schedule.Overflow{}
+	f.World.Member("c").SetPodCapacity(1)
+	f.settle()
+	f.setDown(true, "a")
+	f.Spec.Chart.Version = "2"
+	f.run(5 * time.Minute)
+	f.expect(pods{"b": 5, "c": 1}, "web:2")
+	f.settle()
+}

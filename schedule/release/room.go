@@ -63,11 +63,13 @@ func needsRoom(stored, next schedule.Status) bool {
 
 // markFull finds the request's clusters in which pods have been unschedulable for too long.
 //
-// Pods of a revision that is being tried do not count. If they fit nowhere, that is
-// for the deadline to find, and must not chase the stable pods around the fleet.
+// Pods of a revision that is being tried do not count, until it runs in full in some cluster.
+// If they fit nowhere, that is for the deadline to find, and must not chase the stable pods
+// around the fleet.
 func (r *Reconciler) markFull(ctx context.Context, req Request) {
 	status := req.Status.Rollout
-	if a := status.Attempt; a != nil && a.Phase == rollout.Promoting && status.StableRevision != "" {
+	promoting := status.Attempt != nil && status.Attempt.Phase == rollout.Promoting && status.StableRevision != ""
+	if promoting && !slices.ContainsFunc(status.Clusters, runsNewRevision) {
 		return
 	}
 	unwell := sets.New[string]()
@@ -96,6 +98,10 @@ func (r *Reconciler) markFull(ctx context.Context, req Request) {
 	for _, err := range failures {
 		logr.FromContextOrDiscard(ctx).Error(err, "Cannot tell whether a cluster is full")
 	}
+}
+
+func runsNewRevision(row rollout.ClusterStatus) bool {
+	return row.Promoted && row.Health == workload.Healthy && row.Replicas > 0 && row.UpdatedReplicas >= row.Replicas
 }
 
 // measureRoom sets the room of the request's clusters that the targets have, unless it is known.
