@@ -138,9 +138,13 @@ func firstFew(items []string, separator string) string {
 	return clip.List(items[:min(len(items), clustersNamed)], len(items), separator)
 }
 
-// reportHolds sets or removes the condition [FailoverHeld].
-func reportHolds(status *Status, req Request, explanations []Explanation, now time.Time) {
+// reportHolds sets or removes the condition [FailoverHeld]. If the placement is unmet, the
+// last choice stays, whatever the explanations say.
+func reportHolds(status *Status, req Request, explanations []Explanation, unmet bool, now time.Time) {
 	reason, message := describeHolds(req, explanations)
+	if unmet && reason == "" {
+		reason, message = describeUnmetFailover(req, explanations)
+	}
 	if reason == "" {
 		conditions.Remove(&status.Conditions, FailoverHeld)
 		return
@@ -168,6 +172,20 @@ func describeHolds(req Request, explanations []Explanation) (reason, message str
 		BecauseStateful:    "a StatefulSet or a Job moves only from a cluster that is declared gone",
 		BecauseNowhereToGo: "no cluster that is up can take them",
 	}[reason]
+}
+
+// describeUnmetFailover names the chosen clusters that would fail over, if the placement could be met.
+func describeUnmetFailover(req Request, explanations []Explanation) (reason, message string) {
+	chosen, held := sets.New(req.Status.Installation.Clusters...), sets.New[string]()
+	for _, e := range explanations {
+		if e.Reason == BecauseDown && chosen.Has(e.Cluster) {
+			held.Insert(e.Cluster)
+		}
+	}
+	if len(held) == 0 {
+		return "", ""
+	}
+	return BecauseNowhereToGo, "replicas stay in " + firstFew(sets.List(held), ", ") + ": the rest of the placement cannot be met"
 }
 
 // describeShortage names the regions that make do with fewer clusters than they ask for.

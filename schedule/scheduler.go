@@ -113,11 +113,11 @@ func (s *Scheduler) schedule(ctx context.Context, st *store, req Request, res *b
 	// Clusters that fall short must not keep a fix from those that were chosen before.
 	selection, placeErr := choose(req, stateful, now)
 	status.Explanations = firstExplanations(selection.Explanations)
-	reportHolds(status, req, selection.Explanations, now)
 	res.RequeueAfter = backend.Soonest(res.RequeueAfter, selection.RequeueAfter)
 	if placeErr == nil {
 		_, placeErr = newSizer(req, selection).shares(0)
 	}
+	reportHolds(status, req, selection.Explanations, placeErr != nil, now)
 	rebalanced := cmp.Or(req.Commands.Rebalance, status.Rebalanced)
 	if placeErr != nil {
 		if !lastChoiceHolds(placeErr, status, selection.Explanations) {

@@ -444,3 +444,19 @@ func TestRevisionThatRunsElsewhereOverflowsFromAFullReplacement(t *testing.T) {
 	f.expect(pods{"b": 5, "c": 1}, "web:2")
 	f.settle()
 }
+
+func TestFailoverSaysThatThePlacementCannotBeMet(t *testing.T) {
+	f := newFleet(t, sim.New(), web, 3, "a", "b", "c")
+	f.Spec.Placement.Regions, f.Spec.Placement.Names = nil, []string{"a", "b", "c"}
+	f.settle()
+	f.World.Destroy("c")
+	f.clusters = f.clusters[:2]
+	f.setDown(true, "a")
+	f.run(2 * time.Minute)
+	f.expectHeld(schedule.BecauseNowhereToGo)
+
+	f.Spec.Placement.Names = []string{"a", "b"}
+	f.run(2 * time.Minute)
+	f.expectHeld("")
+	f.expect(pods{"a": 2, "b": 6})
+}
