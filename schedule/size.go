@@ -116,8 +116,8 @@ func (z *sizer) shares(count int32) ([]replica.Share, error) {
 	// The seed keeps the odd replica of every application from going to the same cluster.
 	opts := replica.Options{Seed: z.req.application()}
 	shares, err := overflow.Divide(r.Total, places, opts)
-	if i := z.lastCopyLost(shares); i >= 0 {
-		places[i].Least = 1
+	if z.losesLastCopy(shares) {
+		z.leaveOneOver(places, shares)
 		shares, err = overflow.Divide(r.Total, places, opts)
 	}
 	if _, full := errors.AsType[*replica.CapacityError](err); full {
@@ -126,14 +126,26 @@ func (z *sizer) shares(count int32) ([]replica.Share, error) {
 	return shares, err
 }
 
-// lastCopyLost returns the index of a cluster that is up and has replicas, if the shares
-// would leave replicas only in clusters that are down. Otherwise it returns -1.
-func (z *sizer) lastCopyLost(shares []replica.Share) int {
+// losesLastCopy reports whether a cluster that is up has replicas, and the shares would leave
+// replicas only in clusters that are down.
+func (z *sizer) losesLastCopy(shares []replica.Share) bool {
 	serves := func(s replica.Share) bool { return s.Replicas > 0 && !z.isDown(s.Name) }
-	if z.req.Spec.Replicas.Total == 0 || slices.ContainsFunc(shares, serves) {
-		return -1
+	served := func(s replica.Share) bool { return z.held[s.Name] > 0 && !z.isDown(s.Name) }
+	return z.req.Spec.Replicas.Total > 0 && slices.ContainsFunc(shares, served) && !slices.ContainsFunc(shares, serves)
+}
+
+// leaveOneOver limits the clusters that are down to their shares, and the first that has any to
+// one fewer. That replica must then go to a cluster that is up.
+func (z *sizer) leaveOneOver(places []overflow.Place, shares []replica.Share) {
+	first := slices.IndexFunc(shares, func(s replica.Share) bool { return s.Replicas > 0 })
+	for i, share := range shares {
+		if i == first {
+			share.Replicas--
+		}
+		if p := &places[i]; z.isDown(p.Name) {
+			p.Least, p.Most = min(p.Least, share.Replicas), share.Replicas
+		}
 	}
-	return slices.IndexFunc(shares, func(s replica.Share) bool { return z.held[s.Name] > 0 && !z.isDown(s.Name) })
 }
 
 // fitsClustersThatAreUp reports whether the total needs no more of a cluster that is down.
