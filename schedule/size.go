@@ -114,11 +114,38 @@ func (z *sizer) shares(count int32) ([]replica.Share, error) {
 		places[i] = z.place(name)
 	}
 	// The seed keeps the odd replica of every application from going to the same cluster.
-	shares, err := overflow.Divide(r.Total, places, replica.Options{Seed: z.req.application()})
+	opts := replica.Options{Seed: z.req.application()}
+	shares, err := overflow.Divide(r.Total, places, opts)
+	if z.losesLastCopy(shares) {
+		z.leaveOneOver(places, shares)
+		shares, err = overflow.Divide(r.Total, places, opts)
+	}
 	if _, full := errors.AsType[*replica.CapacityError](err); full {
 		err = &NotEnoughCapacityError{Total: r.Total, Clusters: int32(len(z.chosen)), MaxPerCluster: *r.MaxPerCluster}
 	}
 	return shares, err
+}
+
+// losesLastCopy reports whether a cluster that is up has replicas, and the shares would leave
+// replicas only in clusters that are down.
+func (z *sizer) losesLastCopy(shares []replica.Share) bool {
+	serves := func(s replica.Share) bool { return s.Replicas > 0 && !z.isDown(s.Name) }
+	served := func(s replica.Share) bool { return z.held[s.Name] > 0 && !z.isDown(s.Name) }
+	return z.req.Spec.Replicas.Total > 0 && slices.ContainsFunc(shares, served) && !slices.ContainsFunc(shares, serves)
+}
+
+// leaveOneOver limits the clusters that are down to their shares, and the first that has any to
+// one fewer. That replica must then go to a cluster that is up.
+func (z *sizer) leaveOneOver(places []overflow.Place, shares []replica.Share) {
+	first := slices.IndexFunc(shares, func(s replica.Share) bool { return s.Replicas > 0 })
+	for i, share := range shares {
+		if i == first {
+			share.Replicas--
+		}
+		if p := &places[i]; z.isDown(p.Name) {
+			p.Least, p.Most = min(p.Least, share.Replicas), share.Replicas
+		}
+	}
 }
 
 // fitsClustersThatAreUp reports whether the total needs no more of a cluster that is down.

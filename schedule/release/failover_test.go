@@ -1,6 +1,7 @@
 package release_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/kubeconvoy/convoy/backend"
 	"github.com/kubeconvoy/convoy/backend/sim"
+	"github.com/kubeconvoy/convoy/conditions"
 	"github.com/kubeconvoy/convoy/rollout"
 	"github.com/kubeconvoy/convoy/schedule"
 )
@@ -268,4 +270,193 @@ func TestReplicasAreDividedByRoomAndStay(t *testing.T) {
 	f.Spec.Replicas.Total = 12
 	f.run(aWhile)
 	f.expect(pods{"a": 8, "b": 4})
+}
+
+func TestRebalanceWaitsWhileAChosenClusterIsDown(t *testing.T) {
+	for reason, tc := range map[string]struct {
+		manifests string
+		edit      func(*fleet)
+		down      []string
+	}{
+		schedule.BecauseStateful:    {db, func(*fleet) {}, []string{"a"}},
+		schedule.BecauseTooManyDown: {web, func(*fleet) {}, []string{"a", "d", "e"}},
+		schedule.BecauseNowhereToGo: {web, func(f *fleet) {
+			f.Spec.Replicas, f.Spec.Placement.Regions, f.Spec.Placement.Names = nil, nil, []string{"a", "b"}
+		}, []string{"a"}},
+	} {
+		t.Run(reason, func(t *testing.T) {
+			f := newFleet(t, sim.New(), tc.manifests, 2, "a", "b", "c", "d", "e")
+			tc.edit(f)
+			f.settle()
+			f.setDown(true, tc.down...)
+			f.Spec.Annotations = map[string]string{schedule.RebalanceAnnotation: "1"}
+			f.run(2 * time.Minute)
+			f.expectMoves()
+			f.expectHeld(reason)
+			if got := conditions.GetState(f.Status.Schedule.Conditions, 0).Message; !strings.Contains(got, "the rebalance waits for a") {
+				t.Errorf("the schedule says %q", got)
+			}
+
+			f.setDown(false, tc.down...)
+			f.run(time.Second)
+			if f.Status.Schedule.Rebalanced != "1" {
+				t.Error("the rebalance was forgotten")
+			}
+		})
+	}
+}
+
+func TestClusterThatFailedOverServesWhenNoOtherCan(t *testing.T) {
+	for name, tc := range map[string]struct {
+		place, trouble func(*fleet)
+		want           []schedule.ClusterCapacity
+	}{
+		"the survivor is gone": {
+			place: func(f *fleet) { f.Spec.Placement.Regions, f.Spec.Placement.Selector = nil, &metav1.LabelSelector{} },
+			trouble: func(f *fleet) {
+				f.World.Destroy("b")
+				f.clusters = f.clusters[:1]
+			},
+			want: []schedule.ClusterCapacity{{Name: "a", Replicas: 6}},
+		},
+		"the other region fails": {
+			place: func(f *fleet) {
+				f.cluster("b").Region = "us"
+				f.Spec.Placement.Regions = []schedule.Region{{Name: "eu", MinClusters: ptr.To[int32](0)}, {Name: "us", MinClusters: ptr.To[int32](0)}}
+			},
+			trouble: func(f *fleet) { f.setDown(true, "b") },
+			want:    []schedule.ClusterCapacity{{Name: "a", Replicas: 6}},
+		},
+		"the total outgrows the survivor": {
+			place:   func(f *fleet) { f.Spec.Replicas.MaxPerCluster = ptr.To[int32](6) },
+			trouble: func(f *fleet) { f.Spec.Replicas.Total = 8 },
+			want:    []schedule.ClusterCapacity{{Name: "a", Replicas: 4}, {Name: "b", Replicas: 4}},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFleet(t, sim.New(), web, 2, "a", "b")
+			tc.place(f)
+			f.settle()
+			f.setDown(true, "a")
+			f.run(2 * time.Minute)
+			f.setDown(false, "a")
+			f.run(2 * time.Minute)
+
+			t.Log("A short outage of the survivor is not cause enough.")
+			f.setDown(true, "b")
+			f.run(30 * time.Second)
+			f.setDown(false, "b")
+			f.expectMoves(schedule.ReasonFailedOver)
+			f.expect(pods{"b": 6})
+
+			tc.trouble(f)
+			f.run(2 * time.Minute)
+			if got := f.Status.Schedule.Capacity.Clusters; !slices.Equal(got, tc.want) || len(f.events) != 2 {
+				t.Errorf("the shares are %v after the moves %v, want %v after two; the state is %+v", got, f.events, tc.want, f.state())
+			}
+		})
+	}
+}
+
+func TestHeirKeepsThePlaceOfAClusterThatFlaps(t *testing.T) {
+	f := newFleet(t, sim.New(), web, 1, "a", "b")
+	f.cluster("b").Identity = "a"
+	f.settle()
+	for range 2 {
+		f.setDown(true, "a")
+		f.run(2 * time.Minute)
+		f.setDown(false, "a")
+		f.run(2 * time.Minute)
+	}
+	f.expectMoves(schedule.ReasonFailedOver)
+	f.expect(pods{"b": 6})
+}
+
+func TestScaleDownKeepsAPodInAClusterThatIsUp(t *testing.T) {
+	f := newFleet(t, sim.New(), db, 2, "a", "b")
+	f.cluster("a").Weight = ptr.To[int32](500)
+	f.settle()
+	f.expect(pods{"a": 5, "b": 1})
+	f.setDown(true, "a")
+	f.Spec.Replicas.Total = 2
+	f.run(2 * time.Minute)
+	f.expect(pods{"a": 5, "b": 1})
+
+	f.setDown(false, "a")
+	f.run(2 * time.Minute)
+	f.expect(pods{"a": 2})
+}
+
+func TestDeletionNamesTheFailedOverClusterThatItWaitsFor(t *testing.T) {
+	f := newFleet(t, sim.New(), web+job("bye", "helm.sh/hook: pre-delete", ""), 2, "a", "b", "c")
+	f.settle()
+	f.setDown(true, "a")
+	f.run(2 * time.Minute)
+	f.Spec.Deleted = true
+	f.run(2 * time.Minute)
+	f.expect(pods{"a": 3})
+	if state := f.state(); f.done || state.Reason != rollout.ReasonUnreachable || !strings.HasPrefix(state.Message, "a: ") {
+		t.Errorf("done is %t, and the state %+v", f.done, state)
+	}
+
+	f.setDown(false, "a")
+	f.finalize()
+	f.expect(pods{})
+}
+
+func TestClusterThatDiesAsItLeavesIsNotWaitedFor(t *testing.T) {
+	f := newFleet(t, sim.New(), web, 2, "a", "b", "c")
+	f.settle()
+	f.cluster("a").Taints = []corev1.Taint{{Key: "repair", Effect: corev1.TaintEffectNoExecute}}
+	f.must(f.RunUntil(t.Context(), func() bool { return len(f.events) > 0 }))
+	f.setDown(true, "a")
+	f.run(2 * time.Minute)
+	if state := f.state(); state.Phase != conditions.Settled {
+		t.Errorf("the state is %+v", state)
+	}
+
+	f.setDown(false, "a")
+	f.run(2 * time.Minute)
+	f.expect(pods{"b": 3, "c": 3})
+}
+
+func TestPodsOverflowToAClusterThatHasNewRoom(t *testing.T) {
+	f := newFleet(t, sim.New(), web, 2, "a", "b")
+	f.addNode("a", "a1", 100)
+	f.addNode("b", "b1", 1)
+	f.Spec.Replicas.ByRoom, f.Spec.Replicas.Overflow = true, &schedule.Overflow{}
+	f.World.Member("a").SetPodCapacity(4) // Its nodes do not tell of this limit.
+	f.run(10 * time.Second)
+	f.expect(pods{"a": 4})
+	f.addNode("b", "b2", 100)
+	f.run(2 * time.Minute)
+	f.expect(pods{"a": 4, "b": 2})
+}
+
+func TestRevisionThatRunsElsewhereOverflowsFromAFullReplacement(t *testing.T) {
+	f := newFleet(t, sim.New(), web, 2, "a", "b", "c")
+	f.Spec.Replicas.Overflow = &schedule.Overflow{}
+	f.World.Member("c").SetPodCapacity(1)
+	f.settle()
+	f.setDown(true, "a")
+	f.Spec.Chart.Version = "2"
+	f.run(5 * time.Minute)
+	f.expect(pods{"b": 5, "c": 1}, "web:2")
+	f.settle()
+}
+
+func TestFailoverSaysThatThePlacementCannotBeMet(t *testing.T) {
+	f := newFleet(t, sim.New(), web, 3, "a", "b", "c")
+	f.Spec.Placement.Regions, f.Spec.Placement.Names = nil, []string{"a", "b", "c"}
+	f.settle()
+	f.World.Destroy("c")
+	f.clusters = f.clusters[:2]
+	f.setDown(true, "a")
+	f.run(2 * time.Minute)
+	f.expectHeld(schedule.BecauseNowhereToGo)
+
+	f.Spec.Placement.Names = []string{"a", "b"}
+	f.run(2 * time.Minute)
+	f.expectHeld("")
+	f.expect(pods{"a": 2, "b": 6})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -39,9 +40,7 @@ func (r *Reconciler) schedule(ctx context.Context, req Request) (backend.Result[
 	}
 	first, err := r.Scheduler.Schedule(ctx, req.ScheduleRequest())
 
-	// Room costs a list of all nodes and pods, so it is measured only for a division that is about to change.
-	unchanged := slices.Equal(first.Status.Capacity.Clusters, req.Status.Schedule.Capacity.Clusters)
-	if !replicas.ByRoom || unchanged && first.Status.Rebalanced == req.Status.Schedule.Rebalanced {
+	if !replicas.ByRoom || !needsRoom(req.Status.Schedule, first.Status) {
 		return first, err
 	}
 	unknown := r.measureRoom(ctx, req, first.Status)
@@ -51,13 +50,26 @@ func (r *Reconciler) schedule(ctx context.Context, req Request) (backend.Result[
 	return second, err
 }
 
+// needsRoom reports whether the division may be about to change. Room costs a list of all
+// nodes and pods, so it is measured only then.
+//
+// A cluster that is found full changes the records. It need not change the shares, since no
+// other cluster is known to have room until that is measured.
+func needsRoom(stored, next schedule.Status) bool {
+	return !slices.Equal(stored.Capacity.Clusters, next.Capacity.Clusters) ||
+		stored.Rebalanced != next.Rebalanced ||
+		!equality.Semantic.DeepEqual(stored.Records, next.Records)
+}
+
 // markFull finds the request's clusters in which pods have been unschedulable for too long.
 //
-// Pods of a revision that is being tried do not count. If they fit nowhere, that is
-// for the deadline to find, and must not chase the stable pods around the fleet.
+// Pods of a revision that is being tried do not count, until it runs in full in some cluster.
+// If they fit nowhere, that is for the deadline to find, and must not chase the stable pods
+// around the fleet.
 func (r *Reconciler) markFull(ctx context.Context, req Request) {
 	status := req.Status.Rollout
-	if a := status.Attempt; a != nil && a.Phase == rollout.Promoting && status.StableRevision != "" {
+	promoting := status.Attempt != nil && status.Attempt.Phase == rollout.Promoting && status.StableRevision != ""
+	if promoting && !slices.ContainsFunc(status.Clusters, runsNewRevision) {
 		return
 	}
 	unwell := sets.New[string]()
@@ -86,6 +98,10 @@ func (r *Reconciler) markFull(ctx context.Context, req Request) {
 	for _, err := range failures {
 		logr.FromContextOrDiscard(ctx).Error(err, "Cannot tell whether a cluster is full")
 	}
+}
+
+func runsNewRevision(row rollout.ClusterStatus) bool {
+	return row.Promoted && row.Health == workload.Healthy && row.Replicas > 0 && row.UpdatedReplicas >= row.Replicas
 }
 
 // measureRoom sets the room of the request's clusters that the targets have, unless it is known.
