@@ -26,6 +26,7 @@ func assignRemovals(req Request, revs *revisions, status Status) map[string]assi
 // planFromRemovals returns the status of an owner that is being finalized. It keeps
 // the rows of the clusters that may still hold objects, and waits for those.
 func planFromRemovals(req Request, revs *revisions, status Status, found reports) planResult {
+	req.FailedOver = nil // A deletion waits for those too.
 	p := newPlanner(req, revs, planResult{status: status}, findings{reports: found})
 	p.finalize()
 	p.recordHookResults()

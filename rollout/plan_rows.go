@@ -51,7 +51,8 @@ func (p *planner) moveClustersInAndOut() {
 	rows := p.status.Clusters[:0] // The planner has its own copy.
 	for _, row := range p.status.Clusters {
 		c := p.clusters[row.Name]
-		replaced := othersAreHealthy
+		// One that failed over is judged when it is back, since its successor may have died by then.
+		replaced := othersAreHealthy && (c.answered() || !p.hasFailedOver(&row))
 		if keepsSurplus {
 			replaced = row.Surplus == 0 && c.answered() && (othersAreHealthy || !row.hasFixedWorkloads())
 		}

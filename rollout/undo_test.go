@@ -172,7 +172,8 @@ func TestAStepToleratesAFewUnavailablePods(t *testing.T) {
 		}
 		f.edit("100%", "spec", "updateStrategy", "rollingUpdate", "maxUnavailable")
 		f.settle()
-		f.World.Member("us").SetPodCapacity(2)
+		// As on a node that has gone silent, this pod never finishes terminating.
+		f.tamper("us", &corev1.Pod{}, f.World.Member("us").Pods()[0].Name, `{"metadata":{"finalizers":["example.com/stay"]}}`)
 		f.Spec.Steps = []rollout.Step{{Replicas: intstr.FromString("100%"), MaxUnavailable: new(intstr.Parse(tolerated))}}
 		f.release("web:2")
 		f.edit("100%", "spec", "updateStrategy", "rollingUpdate", "maxUnavailable")

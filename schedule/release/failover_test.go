@@ -161,20 +161,26 @@ func TestFailoverSaysWhenNothingReportsHealth(t *testing.T) {
 }
 
 func TestReturnedClusterKeepsTheLastPodsThatCanBeReached(t *testing.T) {
-	f := newFleet(t, sim.New(), web, 1, "a", "b", "c")
-	f.cluster("c").Unschedulable = true
-	f.settle()
-	f.setDown(true, "a")
-	f.run(aWhile)
-	f.setDown(true, "b")
-	f.setDown(false, "a")
-	f.World.OnChange(func() {
-		if n := f.available()["a"]; n < 6 {
-			t.Fatalf("a is down to %d pods while b is unreachable", n)
+	for _, autoscaled := range []bool{false, true} {
+		f := newFleet(t, sim.New(), web, 1, "a", "b", "c")
+		if autoscaled {
+			f.manifests, f.Spec.Replicas = workload("Deployment", "web", ""), nil
 		}
-	})
-	f.run(aWhile)
-	f.expectMoves(schedule.ReasonFailedOver, schedule.ReasonFailedOver)
+		f.cluster("c").Unschedulable = true
+		f.settle()
+		had := f.available()["a"]
+		f.setDown(true, "a")
+		f.run(aWhile)
+		f.setDown(true, "b")
+		f.setDown(false, "a")
+		f.World.OnChange(func() {
+			if n := f.available()["a"]; n < had {
+				t.Fatalf("a is down to %d pods while b is unreachable", n)
+			}
+		})
+		f.run(aWhile)
+		f.expectMoves(schedule.ReasonFailedOver, schedule.ReasonFailedOver)
+	}
 }
 
 func TestTaintDrainsARegionWithNoSpareAfterItsTolerationSeconds(t *testing.T) {

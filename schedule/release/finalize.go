@@ -43,7 +43,7 @@ func (r *Reconciler) remove(ctx context.Context, req Request) (backend.Result[ro
 		return r.failRollout(req, err)
 	}
 
-	request, err := req.removalRequest(output)
+	request, err := req.RolloutRequest(output)
 	if err == nil {
 		res, err := r.Rollout.Finalize(ctx, request)
 		if !backend.IsTerminal(err) {
@@ -51,13 +51,6 @@ func (r *Reconciler) remove(ctx context.Context, req Request) (backend.Result[ro
 		}
 	}
 	return r.removeInvalid(ctx, req, output)
-}
-
-// removalRequest writes off no cluster. A deletion waits for those that failed over too, and has to say so.
-func (req Request) removalRequest(output schedule.Output) (rollout.Request, error) {
-	request, err := req.RolloutRequest(output)
-	request.FailedOver = nil
-	return request, err
 }
 
 // removeInvalid is for a spec or a chart that the rollout refuses. No chart is rendered
@@ -79,7 +72,7 @@ func (r *Reconciler) removeInvalid(ctx context.Context, req Request, output sche
 }
 
 func (r *Reconciler) removeWithHooksAlone(ctx context.Context, req Request, output schedule.Output) (backend.Result[rollout.Status], error) {
-	request, err := req.removalRequest(output)
+	request, err := req.RolloutRequest(output)
 	if err != nil {
 		return r.failRollout(req, err)
 	}
