@@ -81,6 +81,10 @@ func (f *fixture) add(name string) *op {
 
 func (f *fixture) reconcile(ctx context.Context, o op, status clusterops.Status) (backend.Result[clusterops.Status], error) {
 	req := clusterops.Request{Owner: o.Owner, Spec: o.Spec, Status: status, Inputs: o.Inputs, Commands: clusterops.Commands{Cancel: o.Cancel}}
+	req.Predecessors = map[string]clusterops.Status{}
+	for _, other := range f.ops {
+		req.Predecessors[other.Owner.Name] = other.Status
+	}
 	if o.Deleted {
 		return f.r.Finalize(ctx, req)
 	}

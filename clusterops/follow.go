@@ -81,7 +81,11 @@ func (p *pass) run(ctx context.Context, job *unstructured.Unstructured, started 
 		return err
 	}
 	if me.RunKey != "" {
-		first, err := update(ctx, p.records, me.RunKey, func(r *run) { *r = cmp.Or(*r, run{Owner: me.Owner, JobUID: me.JobUID, Digest: p.status.Digest}) })
+		first, err := update(ctx, p.records, me.RunKey, func(r *run) {
+			if !r.bars(p.req.Spec.Try) {
+				*r = run{Owner: me.Owner, JobUID: me.JobUID, Digest: p.status.Digest, Try: p.req.Spec.Try}
+			}
+		})
 		if err != nil {
 			return err
 		}

@@ -51,7 +51,9 @@ var (
 
 // digest covers every field that the user sets.
 func (r *Request) digest() string {
-	data, _ := json.Marshal([]any{r.Spec, r.Inputs}) // Both are plain data.
+	spec := r.Spec
+	spec.Try, spec.After, spec.Window = 0, nil, nil // They say when it runs, and not what.
+	data, _ := json.Marshal([]any{spec, r.Inputs})  // Both are plain data.
 	var value any
 	_ = json.Unmarshal(data, &value) // Through a map, so that the order of Go's fields does not count.
 	data, _ = json.Marshal(value)

@@ -47,7 +47,11 @@ type run struct {
 	JobUID  types.UID `json:"jobUID,omitempty"`
 	Digest  string    `json:"digest,omitempty"`
 	Outcome Phase     `json:"outcome,omitempty"`
+	Try     int32     `json:"try,omitempty"`
 }
+
+// bars reports whether the run keeps an operation with that try from running.
+func (r run) bars(try int32) bool { return r.JobUID != "" && (r.Outcome == Succeeded || r.Try >= try) }
 
 // update reads a record live, or starts from the zero value, and stores what change
 // makes of it, provided that nobody else has written it meanwhile. If someone has,

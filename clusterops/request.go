@@ -9,8 +9,10 @@ type Request struct {
 	// Status is the status as last stored.
 	Status Status
 	// Inputs are those of the spec's cluster.
-	Inputs   Inputs
-	Commands Commands
+	Inputs Inputs
+	// Predecessors has the stored status of each operation in [Spec.After] that exists.
+	Predecessors map[string]Status
+	Commands     Commands
 }
 
 // Commands are what people ask of an operation beside the spec.

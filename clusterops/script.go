@@ -29,8 +29,8 @@ type Process struct {
 // Build returns the script's text, for any POSIX shell.
 //
 // Every word arrives unchanged. Each process has an empty standard input, and shares no
-// shell state with the next. SIGTERM is passed to the one that is running; the script
-// waits for it, and then fails. It exits with the status of the process that failed.
+// shell state with the next. SIGTERM is passed to the one that is running, and on Linux to all its
+// descendants; the script waits for them, and then fails. It exits with the status of the process that failed.
 func (s Script) Build() (string, error) {
 	if len(s.Processes) == 0 {
 		return "", errors.New("a script needs a process")
@@ -74,15 +74,42 @@ func shellQuote(word string) string {
 
 // The variables have a prefix because assigning to one that is in the environment would
 // change it for the steps.
-const scriptPrelude = `convoy_child= convoy_stopped=
+const scriptPrelude = `convoy_child= convoy_stopped= convoy_family=
 
 report() {
 	{ printf %s "$1" >"$convoy_log"; } 2>/dev/null || :
 }
 
+# Sets convoy_parent, and fails for a process that has ended.
+inspect() {
+	{ read -r convoy_stat <"/proc/$1/stat"; } 2>/dev/null || return 1
+	set -- ${convoy_stat##*) }
+	convoy_parent=$2
+	[ "$1" != Z ]
+}
+
+# By parentage, since a process group would miss Ansible's workers, which each start a session.
+add_descendants() {
+	convoy_grown=1
+	while [ -n "$convoy_grown" ]; do
+		convoy_grown=
+		for convoy_pid in /proc/[0-9]*; do
+			convoy_pid=${convoy_pid#/proc/}
+			inspect "$convoy_pid" || continue
+			case " $convoy_family " in
+			*" $convoy_pid "*) ;;
+			*" $convoy_parent "*) convoy_family="$convoy_family $convoy_pid" convoy_grown=1 ;;
+			esac
+		done
+	done
+}
+
 stop() {
 	convoy_stopped=1 convoy_woken=1
-	[ -z "$convoy_child" ] || kill -TERM "$convoy_child" 2>/dev/null
+	[ -n "$convoy_child" ] || return 0
+	convoy_family=$convoy_child
+	add_descendants
+	kill -TERM $convoy_family 2>/dev/null
 }
 trap stop TERM INT
 
@@ -111,6 +138,9 @@ run() {
 		convoy_status=$?
 	done
 	convoy_child=
+	for convoy_member in $convoy_family; do
+		while inspect "$convoy_member"; do sleep 1; done
+	done
 
 	[ "$convoy_status" -eq 0 ] || fail "$convoy_status"
 	# A step that was told to stop has not done its work, whatever it returns.

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -177,6 +178,29 @@ func TestScriptPassesOnSIGTERMAndWaits(t *testing.T) {
 		}
 		if diff := cmp.Diff(scriptOutcome{Status: 143, FailedStep: "action"}, outcomeOf(t, cmd, rest, sh.log())); diff != "" {
 			t.Errorf("(-want +got):\n%s", diff)
+		}
+	})
+}
+
+func TestSIGTERMReachesAStepsDescendants(t *testing.T) {
+	if _, err := exec.LookPath("setsid"); err != nil || runtime.GOOS != "linux" {
+		t.Skip("it needs Linux, and setsid")
+	}
+	inEachShell(t, func(t *testing.T, sh realShell) {
+		// The step dies at once. Its grandchild has a session of its own, and takes its time.
+		const grandchild = `trap 'sleep 0.2; : >stopped; exit' TERM; echo ready; exec >&-; for i in $(seq 100); do sleep 0.05; done`
+		cmd := sh.command(t, clusterops.Process{Name: "action", Argv: []string{"sh", "-c", `(setsid sh -c "$0"; :); :`, grandchild}})
+		pipe, err := cmd.StdoutPipe()
+		if err := errors.Join(err, cmd.Start()); err != nil {
+			t.Fatal(err)
+		}
+		_, err = bufio.NewReader(pipe).ReadString('\n')
+		if err := errors.Join(err, cmd.Process.Signal(syscall.SIGTERM)); err != nil {
+			t.Fatal(err)
+		}
+		_ = cmd.Wait() // It fails, as it should.
+		if _, err := os.Stat(filepath.Join(sh.dir, "stopped")); err != nil {
+			t.Errorf("the script ended before the grandchild had stopped: %v", err)
 		}
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/kubeconvoy/convoy/backend"
 	"github.com/kubeconvoy/convoy/internal/apply"
+	"github.com/kubeconvoy/convoy/internal/closed"
 )
 
 const defaultInputTimeoutSeconds = 300
@@ -26,6 +28,9 @@ func (p *pass) validate() error {
 	}
 	if p.status.Cluster != "" && p.status.Cluster != req.Spec.Cluster {
 		errs = append(errs, field.Forbidden(specRoot.Child("cluster"), "cannot change from "+p.status.Cluster))
+	}
+	if slices.Contains(req.Spec.After, req.Owner.Name) {
+		errs = append(errs, field.Forbidden(specRoot.Child("after"), "an operation cannot come after itself"))
 	}
 	if _, err := WithTag(req.Spec.Image, func() (string, error) { return "", errInputMissing }); err != nil && p.r.DefaultTag == nil {
 		errs = append(errs, field.Invalid(specRoot.Child("image"), req.Spec.Image, "needs a tag or a digest"))
@@ -71,6 +76,8 @@ func (p *pass) wait(ctx context.Context) error {
 	case s.Cluster == "" && invalid != nil: // It is in nobody's way, and can still be corrected.
 		p.set(Pending, ReasonInvalid, invalid.Error())
 		return invalid
+	case s.Cluster == "" && p.awaitPredecessors():
+		return nil
 	case s.Cluster == "": // The queue is on record before it is joined.
 		s.Cluster, p.requeue = p.req.Spec.Cluster, backend.Immediately
 		p.set(Pending, ReasonQueued, "joining the queue of cluster "+s.Cluster)
@@ -81,7 +88,13 @@ func (p *pass) wait(ctx context.Context) error {
 	}
 
 	me := p.entry()
+	var window closed.Waiting
+	window.HeldBy("it", p.now, p.req.Spec.Window)
 	q, err := p.updateQueue(ctx, func(q *queue) {
+		if window.Any() { // It must not keep an urgent operation waiting for days.
+			q.Waiting = slices.DeleteFunc(q.Waiting, func(e entry) bool { return e.ID == me.ID })
+			return
+		}
 		refused := q.place(me.ID) < 0 && (len(q.Waiting) >= maxWaiting || p.req.Spec.RefuseIfBusy && q.ahead(me.ID) != nil)
 		if q.ended(me) == nil && !refused {
 			q.join(me, p.now)
@@ -97,6 +110,9 @@ func (p *pass) wait(ctx context.Context) error {
 		return p.bound(p.prepare(ctx))
 	case past != nil:
 		p.end(past.Outcome, ReasonAlreadyRan, "the queue has it as ended")
+	case window.Any():
+		p.set(Pending, ReasonAwaitingWindow, window.String())
+		p.requeue = backend.Soonest(p.requeue, window.Left(p.now))
 	case q.place(me.ID) < 0 || p.req.Spec.RefuseIfBusy && ahead != nil:
 		p.end(Failed, ReasonClusterBusy, fmt.Sprintf("cluster %s is busy with %s", s.Cluster, ahead.Owner))
 	case ahead != nil:
@@ -118,7 +134,7 @@ func (p *pass) prepare(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if past.JobUID != "" {
+		if past.bars(p.req.Spec.Try) {
 			p.alreadyRan(past, p.req.digest())
 			return nil
 		}
@@ -172,7 +188,11 @@ func (p *pass) alreadyRan(first run, digest string) {
 		p.end(Failed, ReasonAlreadyRan, first.Owner+" has run under this key, with another spec")
 		return
 	}
-	p.end(cmp.Or(first.Outcome, Failed), ReasonAlreadyRan, first.Owner+" has run under this key")
+	if first.Outcome == Succeeded {
+		p.end(Succeeded, ReasonAlreadyRan, first.Owner+" has run under this key")
+		return
+	}
+	p.end(Failed, ReasonAlreadyRan, fmt.Sprintf("%s has run under this key; to run it again, create an operation with try: %d", first.Owner, first.Try+1))
 }
 
 // bound ends an operation that cannot be prepared, at once or after its timeout: it

@@ -3,6 +3,8 @@ package clusterops
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/kubeconvoy/convoy/internal/closed"
 )
 
 // Status is how far an operation has come. Embed it inline in a custom resource's
@@ -72,7 +74,7 @@ type Status struct {
 type Phase string
 
 const (
-	// Pending operations are joining the queue, or have their turn and are getting ready.
+	// Pending operations wait to join the queue, or have their turn and are getting ready.
 	Pending Phase = "Pending"
 	// Blocked operations wait behind another.
 	Blocked Phase = "Blocked"
@@ -104,4 +106,8 @@ const (
 	ReasonJobSuspended = "JobSuspended"
 	ReasonStopping     = "Stopping"
 	ReasonEdited       = "Edited"
+
+	ReasonAwaitingWindow      = closed.Reason
+	ReasonAwaitingPredecessor = "AwaitingPredecessor"
+	ReasonPredecessorFailed   = "PredecessorFailed"
 )

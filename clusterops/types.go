@@ -2,6 +2,8 @@ package clusterops
 
 import (
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubeconvoy/convoy/backend/window"
 )
 
 // Spec is one operation on one cluster. It runs once. Embed it in a custom
@@ -60,6 +62,21 @@ type Spec struct {
 	// +kubebuilder:validation:MaxLength=253
 	// +optional
 	RunKey string `json:"runKey,omitempty"`
+	// Try lets a run key be used again, on purpose: if its run did not succeed, and had a lower Try.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	Try int32 `json:"try,omitempty"`
+
+	// After names operations that must succeed first. If one fails, this one fails without running.
+	// The program looks them up: see [Request.Predecessors].
+	// +kubebuilder:validation:MaxItems=50
+	// +listType=set
+	// +optional
+	After []string `json:"after,omitempty"`
+
+	// Window says when the operation may start. While that is closed, others go ahead.
+	// +optional
+	Window *window.Spec `json:"window,omitempty"`
 }
 
 // Step is one process to run. Set exactly one of Playbook, PlaybookFrom, Shell,

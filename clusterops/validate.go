@@ -12,8 +12,9 @@ import (
 
 // Limits, far above real use. The markers on the types repeat them.
 const (
-	maxHooks = 50
-	maxArgs  = 1000
+	maxHooks        = 50
+	maxArgs         = 1000
+	maxPredecessors = 50
 )
 
 var (
@@ -29,6 +30,9 @@ func (s *Spec) Validate(path *field.Path) (errs field.ErrorList) {
 			return field.ErrorList{field.TooMany(path.Child([]string{"preHooks", "postHooks"}[i]), len(hooks), maxHooks)}
 		}
 	}
+	if len(s.After) > maxPredecessors {
+		return field.ErrorList{field.TooMany(path.Child("after"), len(s.After), maxPredecessors)}
+	}
 	if s.Cluster == "" {
 		errs = append(errs, field.Required(path.Child("cluster"), ""))
 	}
@@ -42,6 +46,8 @@ func (s *Spec) Validate(path *field.Path) (errs field.ErrorList) {
 		errs = append(errs, step.validate(path.Child(name))...)
 	}
 	return slices.Concat(errs,
+		s.Window.Validate(path.Child("window")),
+		apivalidation.ValidateNonnegativeField(int64(s.Try), path.Child("try")),
 		validateName(s.ServiceAccountName, validation.IsDNS1123Subdomain, path.Child("serviceAccountName")),
 		apivalidation.ValidateNonnegativeField(int64(s.DeadlineSeconds), path.Child("deadlineSeconds")),
 		apivalidation.ValidateNonnegativeField(int64(s.Retries), path.Child("retries")),

@@ -136,6 +136,8 @@ func (m *member) verdict(pending bool) workload.Status {
 		return waiting(ReasonAwaitingSuccessors, "it keeps its pods until those in other pools are available")
 	case m.row.Removing:
 		return waiting(ReasonProgressing, "its workload is being removed")
+	case m.closed.Any():
+		return waiting(ReasonAwaitingWindow, m.closed.String())
 	case m.live.hash() != m.hash:
 		return waiting(ReasonAwaitingTurn, "it waits for other pools to be updated")
 	}

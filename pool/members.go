@@ -12,6 +12,7 @@ import (
 
 	"github.com/kubeconvoy/convoy/backend/workload"
 	"github.com/kubeconvoy/convoy/internal/apply"
+	"github.com/kubeconvoy/convoy/internal/closed"
 	"github.com/kubeconvoy/convoy/internal/overflow"
 )
 
@@ -30,6 +31,10 @@ type member struct {
 	adoptee *Pool
 	// rendering is nil for a pool that is being removed, or cannot be rendered.
 	*rendering
+	// lastGood, unless nil, is what its missing workload is made from.
+	lastGood *rendering
+	// closed counts it if it waits for a window.
+	closed closed.Waiting
 	// failure is why nothing may be written for it, or why a write failed.
 	failure *workload.Status
 	// drift is someone's change to its workload, that is left in place.

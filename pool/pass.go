@@ -138,7 +138,7 @@ func (p *pass) planOn(ctx context.Context, seen observation) error {
 		return err
 	}
 	p.planner = planner{
-		req: p.req, template: p.template, revision: name, seen: seen, now: p.opts.Clock.Now(), memo: p.memo,
+		req: p.req, template: p.template, revision: name, lastGood: p.readLastGood(name), seen: seen, now: p.opts.Clock.Now(), memo: p.memo,
 		claimable:     func(other *Pool) error { return p.cluster.Claimable(other.Object, p.req.Spec.Adopt) },
 		neverScaledUp: func(own *Pool) bool { return p.cluster.NeverScaledUp(own.Object) },
 	}
@@ -213,6 +213,7 @@ func (p *pass) Act(ctx context.Context) error {
 	if p.pendingApproval() != "" {
 		return nil
 	}
+	p.replaceStuckPods(ctx)
 	return p.write(ctx, p.due)
 }
 
@@ -265,6 +266,9 @@ func (p *pass) result() backend.Result[Status] {
 		res.RequeueAfter = p.opts.ResyncInterval
 	default:
 		res.RequeueAfter = p.opts.PollInterval
+		for _, m := range p.order {
+			res.RequeueAfter = backend.Soonest(res.RequeueAfter, m.closed.Left(p.now))
+		}
 	}
 	return res
 }

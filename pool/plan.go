@@ -30,6 +30,8 @@ type planner struct {
 	req      Request
 	template *template
 	revision string
+	// lastGood is the template of the status's current revision, or nil if that is the spec's or lost.
+	lastGood *template
 	seen     observation
 	now      time.Time
 	memo     *memo
@@ -172,14 +174,19 @@ func (p *planner) awaitShortPools() {
 func (p *planner) grantUpdates() {
 	freeSlots := max(int(p.req.Spec.MaxConcurrentPools), 1)
 	someFailed := false
+	inDoubt := p.lastGood != nil && p.isInDoubt()
 	var waiting []*member
 	for _, m := range p.order {
 		if m.failure == nil && m.rendering != nil {
 			m.recallUpdating()
-			if m.needsSlot() {
+			fallsBack := inDoubt && p.fallBack(m)
+			switch {
+			case m.lastGood != nil:
+				m.row.Hash = m.lastGood.hash
+			case fallsBack || m.needsSlot():
 				m.row.Hash = m.live.hash()
 				waiting = append(waiting, m)
-			} else {
+			default:
 				m.row.Hash = m.hash
 			}
 		}
@@ -197,7 +204,7 @@ func (p *planner) grantUpdates() {
 		return // The update may be the cause, so it spreads no further, whatever the limit.
 	}
 	for _, m := range waiting {
-		if freeSlots > 0 && !m.offline {
+		if freeSlots > 0 && !m.offline && !p.awaitsWindow(m) {
 			m.row.Hash, m.row.Updating = m.hash, true
 			freeSlots--
 		}

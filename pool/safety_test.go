@@ -93,6 +93,7 @@ func TestAnUnavailablePodInOnePoolIsNoReasonToRemoveAnAvailableOneInAnother(t *t
 	h.runFor(45 * time.Second)
 	resize(6, 0, 0) // The first pool gets only 5 available pods, so the second keeps one.
 	h.runFor(time.Minute)
+	h.cordon("c", true) // So its pods never come.
 	resize(1, 0, 5)
 	h.runFor(3 * time.Minute)
 	if got := h.available(); got["a"]+got["b"] != 6 {

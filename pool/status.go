@@ -4,6 +4,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubeconvoy/convoy/backend/workload"
+	"github.com/kubeconvoy/convoy/internal/closed"
 )
 
 // Status is what has been decided, and what was last seen. Embed it inline in a
@@ -148,6 +149,7 @@ const (
 	ReasonContested          = "Contested"
 	ReasonDriftReported      = "DriftReported"
 	ReasonOffline            = "Offline"
+	ReasonAwaitingWindow     = closed.Reason
 	ReasonAwaitingTurn       = "AwaitingTurn"
 	ReasonAwaitingSuccessors = "AwaitingSuccessors"
 )

@@ -52,6 +52,13 @@ type Spec struct {
 	// +optional
 	MaxConcurrentPools int32 `json:"maxConcurrentPools,omitempty"`
 
+	// Windows say when pools may start an update. Rescaling, repair and a fix for a pool
+	// that is being updated never wait.
+	// +kubebuilder:validation:MaxItems=100
+	// +listType=atomic
+	// +optional
+	Windows []Window `json:"windows,omitempty"`
+
 	// PoolLabel is the label that names the pool on workloads and pods, and in
 	// selectors. The default is [DefaultPoolLabel]; set another to adopt workloads
 	// that have one. It cannot change.

@@ -47,6 +47,7 @@ func (s *Spec) Validate(path *field.Path) field.ErrorList {
 	if s.PoolLabel != "" {
 		errs = append(errs, metav1validation.ValidateLabelName(s.PoolLabel, path.Child("poolLabel"))...)
 	}
+	errs = append(errs, validateWindows(s.Windows, path.Child("windows"))...)
 	if o := s.Overflow; o != nil {
 		errs = slices.Concat(errs, nonNegative(o.AfterSeconds, path.Child("overflow", "afterSeconds")), nonNegative(o.ForSeconds, path.Child("overflow", "forSeconds")))
 	}

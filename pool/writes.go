@@ -49,6 +49,9 @@ func (p *planner) writeFor(m *member, c *apply.Cluster) (func(context.Context, *
 		return nil, nil
 	case m.row.Removing:
 		return p.req.Spec.remover(m.live.Object), nil
+	case m.lastGood != nil:
+		want, err := m.lastGood.build(m.row.Workload, m.next, nil)
+		return func(ctx context.Context, c *apply.Cluster) error { return m.apply(ctx, c, want, nil) }, err
 	case m.row.Hash != m.hash, m.needsStart && m.next > 0:
 		if m.next == m.live.Replicas {
 			return nil, nil

@@ -54,7 +54,7 @@ func (p *planner) admit() {
 	limit := p.limit(total)
 	for _, m := range due {
 		// A pod that is down already cannot add to those that are.
-		if busy >= limit || m.PodReady && busy+unready >= limit || m.row == nil && rows >= maxRows {
+		if busy >= limit || m.PodReady && busy+unready >= limit || m.row == nil && rows >= maxRows || p.awaitsWindow(m) {
 			continue
 		}
 		if busy++; m.row == nil {

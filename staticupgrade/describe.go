@@ -125,6 +125,8 @@ func (p *planner) state(s *Status) conditions.State {
 		return working(ReasonOffline, "waiting for offline "+nodes)
 	}
 	switch nodes := p.list(outdated); {
+	case p.closed.Any():
+		return working(ReasonAwaitingWindow, "node "+p.closed.String())
 	case nodes != "" && !onDemand && p.list(p.restarts) != "":
 		return working(ReasonPodNotReady, "the pod has lately restarted on "+p.list(p.restarts))
 	case nodes != "" && !onDemand:
@@ -136,7 +138,7 @@ func (p *planner) state(s *Status) conditions.State {
 	case p.Status.Hash != p.hash: // The last one's payload goes in the next pass.
 		return working(ReasonProgressing, "template "+p.hash+" is being recorded")
 	case nodes != "":
-		return conditions.State{Phase: conditions.Settled, Reason: ReasonUpgradeAvailable, Message: "an upgrade is available to " + nodes}
+		return conditions.State{Phase: conditions.Settled, Reason: ReasonUpgradeAvailable, Message: "an upgrade is available to " + nodes + p.describeOthersOffers()}
 	case s.TotalNodes == 0:
 		return conditions.State{Phase: conditions.Settled, Reason: ReasonNoNodes, Message: fmt.Sprintf("no selected node runs a static pod %s/%s", s.PodNamespace, s.PodName)}
 	}

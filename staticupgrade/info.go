@@ -54,7 +54,9 @@ func (n *NodeInfo) ready() bool    { return n.NodeReady && n.PodReady }
 // Inspect works out where each node stands. Pods that are neither the static pod nor
 // the owner's workers are ignored.
 func (t *Target) Inspect(pods []corev1.Pod, nodes []corev1.Node) Info {
-	t.mustBeMade()
+	if t.check() != nil {
+		return nil
+	}
 	info, index := make(Info, 0, len(nodes)), make(map[string]int, len(nodes))
 	on := func(node string) *NodeInfo {
 		i, known := index[node]
@@ -104,7 +106,9 @@ type LoadOptions struct {
 // Load is [Target.Inspect] of a cluster, in two reads: its nodes, and the pods of
 // the static pod's namespace.
 func (t *Target) Load(ctx context.Context, client backend.ClusterClient, opts LoadOptions) (Info, error) {
-	t.mustBeMade()
+	if err := t.check(); err != nil {
+		return nil, err
+	}
 	pods, nodes, err := load(ctx, &apply.Cluster{Client: client, Options: opts.Options.WithDefaults()}, t.pod.Namespace, opts.Live)
 	if err != nil {
 		return nil, err

@@ -32,8 +32,10 @@ func isOfferOf(owner backend.Owner, c corev1.PodCondition) bool {
 	return c.Type != "" && slices.ContainsFunc(owner.LabelValues(), func(mark string) bool { return strings.HasPrefix(c.Message, offerPrefix(owner, mark)) })
 }
 
+const offerPhrase = ") has an upgrade"
+
 func offerPrefix(owner backend.Owner, mark string) string {
-	return owner.String() + " (" + mark + ") has an upgrade"
+	return owner.String() + " (" + mark + offerPhrase
 }
 
 // withdrawal is the strategic merge patch that removes the condition.
@@ -53,4 +55,22 @@ func patchCondition[C corev1.PodCondition | map[string]string](ctx context.Conte
 		target := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name}}
 		return c.Client.Patch(ctx, target, types.StrategicMergePatchType, patch, backend.PatchOptions{FieldManager: c.Options.FieldManager, Status: true})
 	})
+}
+
+// hasOthersOffer reports whether a pod's one condition is taken. Two owners that each wrote
+// theirs would never come to rest.
+func (t *Target) hasOthersOffer(m *member) bool {
+	if m.Pod == nil {
+		return false
+	}
+	offered := condition(m.Pod, UpgradeAvailable)
+	return offered.Status == corev1.ConditionTrue && strings.Contains(offered.Message, offerPhrase) && !isOfferOf(t.owner, offered)
+}
+
+func (p *planner) describeOthersOffers() string {
+	nodes := p.list(func(m *member) bool { return m.UpgradeNeeded && p.hasOthersOffer(m) })
+	if nodes == "" {
+		return ""
+	}
+	return "; the pod shows another owner's offer on " + nodes
 }

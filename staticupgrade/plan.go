@@ -8,6 +8,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
+
+	"github.com/kubeconvoy/convoy/conditions"
+	"github.com/kubeconvoy/convoy/internal/canonical"
+	"github.com/kubeconvoy/convoy/internal/closed"
 )
 
 // PlanRequest is what a [Plan] is made from.
@@ -41,7 +45,11 @@ func (p *Plan) hasWork() bool { return len(p.Start)+len(p.Delete)+len(p.Offer)+l
 // Plan works out what to do next. A node gets a worker only once it holds a slot in
 // a stored status, so the bound holds however stale the pods and nodes are.
 func (t *Target) Plan(req PlanRequest) Plan {
-	t.mustBeMade()
+	if err := t.check(); err != nil {
+		status := *req.Status.DeepCopy()
+		conditions.SetState(&status.Conditions, conditions.State{Phase: conditions.Stuck, Reason: ReasonInvalid, Message: err.Error()}, status.ObservedGeneration, req.Now)
+		return Plan{Status: status}
+	}
 	p := t.newPlanner(req)
 	p.plan()
 	return p.result()
@@ -54,7 +62,8 @@ type planner struct {
 	next    Status
 	members []member
 	// work is what the new status calls for, once it is stored.
-	work Plan
+	work   Plan
+	closed closed.Waiting
 }
 
 // A member is a node that has the pod, a worker or a row.
@@ -146,6 +155,9 @@ func (p *planner) recover(m *member) {
 	}
 }
 
+// maxRestarts ends the series on a node that kills every worker.
+const maxRestarts = 3
+
 // judge ends an attempt that has succeeded or failed, and drops a row that has served.
 func (p *planner) judge(m *member) {
 	w, well := m.worker(), m.upgraded() && m.ready()
@@ -162,6 +174,11 @@ func (p *planner) judge(m *member) {
 	case w == nil:
 	case w.Status.Phase == corev1.PodSucceeded && well:
 		m.row = nil
+	case m.is(Upgrading) && wasKilled(w) && m.row.Restarts < maxRestarts:
+		// The new manifest may be in place with nobody watching it. The next worker has the
+		// same slot, and waits for no pause or window.
+		m.row.Attempt = canonical.Hash([]string{m.row.Attempt, string(w.UID)})
+		m.row.Restarts++
 	case w.Status.Phase == corev1.PodFailed:
 		m.row.Phase = Failed
 		m.row.Reason, m.row.Message = failureOf(w)
@@ -191,6 +208,7 @@ func (p *planner) assign(m *member) {
 	}
 	offer := p.spec.Strategy == OnDemand && !p.spec.Paused && m.Selected && m.UpgradeNeeded && !m.NotOwned
 	switch offered := condition(m.Pod, UpgradeAvailable); {
+	case p.hasOthersOffer(m):
 	case offer && (offered.Status != corev1.ConditionTrue || offered.Message != p.offerMessage()):
 		p.work.Offer = append(p.work.Offer, m.Pod)
 	case !offer && isOfferOf(p.owner, offered):

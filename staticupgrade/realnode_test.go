@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -138,6 +139,21 @@ func TestRealNode(t *testing.T) {
 		}
 	})
 
+	step("a worker that is killed is followed by one that restores", func(t *testing.T) {
+		bad := b.ship(t, realImage1, realCrash)
+		b.reconcileUntil(t, "the bad pod is installed", func(staticupgrade.Status) bool {
+			return b.mirror(t).Annotations[staticupgrade.HashAnnotation] == bad.Hash()
+		})
+		realKillWorker(t, bad.Hash())
+		b.reconcileUntil(t, "the node has failed", realFailed)
+		if row := b.req.Status.Nodes[0]; row.Reason != string(staticupgrade.RolledBack) || row.Restarts != 1 {
+			t.Errorf("the row is %+v, want a rollback by a second worker", row)
+		}
+		b.wantOnly(t, good.Manifest())
+		b.ship(t, realImage2, realServe)
+		b.reconcileUntil(t, "the set is updated", realUpdated)
+	})
+
 	step("a worker that is deleted rolls back", func(t *testing.T) {
 		b.req.Spec.SoakSeconds = new(int32(600))
 		next := b.ship(t, realImage1, realServe)
@@ -150,6 +166,21 @@ func TestRealNode(t *testing.T) {
 		b.wantOnly(t, good.Manifest())
 		b.awaitMirror(t, realImage2, good.Hash())
 	})
+}
+
+// realKillWorker sends SIGKILL to the worker whose task has that hash, which only this test's can.
+func realKillWorker(t *testing.T, hash string) {
+	files, err := filepath.Glob("/proc/[0-9]*/cmdline")
+	realMust(t, err)
+	for _, file := range files {
+		if data, _ := os.ReadFile(file); strings.HasPrefix(string(data), "/worker\x00"+realWorkerArg) && strings.Contains(string(data), hash) {
+			pid, err := strconv.Atoi(filepath.Base(filepath.Dir(file)))
+			realMust(t, err)
+			realMust(t, syscall.Kill(pid, syscall.SIGKILL))
+			return
+		}
+	}
+	t.Fatal("no worker is running")
 }
 
 // realPod is a manifest as a person would write it, with many defaults left out.

@@ -1,6 +1,10 @@
 package staticupgrade
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubeconvoy/convoy/internal/closed"
+)
 
 // Status is what has been decided, and what was last seen. Embed it inline in a
 // custom resource's status, and hand it back on the next pass.
@@ -77,6 +81,9 @@ type NodeStatus struct {
 	// once the template has changed.
 	// +optional
 	Attempt string `json:"attempt,omitempty"`
+	// Restarts counts the workers of this try that were killed outright, and followed by another.
+	// +optional
+	Restarts int32 `json:"restarts,omitempty"`
 	// StartTime is when the attempt got its slot.
 	// +optional
 	StartTime metav1.Time `json:"startTime,omitzero"`
@@ -109,6 +116,7 @@ const (
 	ReasonInvalid          = "Invalid"
 	ReasonProgressing      = "Progressing"
 	ReasonAwaitingApproval = "AwaitingApproval"
+	ReasonAwaitingWindow   = closed.Reason
 	ReasonCallFailed       = "CallFailed"
 	ReasonNotOwned         = "NotOwned"
 	ReasonNoNodes          = "NoNodes"

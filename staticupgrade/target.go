@@ -3,6 +3,7 @@ package staticupgrade
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"maps"
 	"slices"
 
@@ -29,6 +30,8 @@ var specPath, ownerPath = field.NewPath("spec"), field.NewPath("owner")
 
 // Target is a valid spec of one owner, and all that follows from it. Make one with
 // [NewTarget]. It never changes, and is safe for concurrent use.
+//
+// The zero value gives an error from Load and WorkerPod, a stalled Plan, and otherwise nothing.
 type Target struct {
 	owner    backend.Owner
 	spec     Spec
@@ -74,11 +77,11 @@ func NewTarget(owner backend.Owner, spec Spec) (*Target, error) {
 	return t, nil
 }
 
-// mustBeMade names the cause of what would otherwise be a nil dereference.
-func (t *Target) mustBeMade() {
-	if t.pod == nil {
-		panic("a staticupgrade.Target must be made by NewTarget")
+func (t *Target) check() error {
+	if t == nil || t.pod == nil {
+		return errors.New("a staticupgrade.Target must be made by NewTarget")
 	}
+	return nil
 }
 
 // Hash identifies the template. It depends on nothing but the template's JSON, and
@@ -92,7 +95,9 @@ func (t *Target) Manifest() []byte { return slices.Clone(t.manifest) }
 // Payload returns the immutable ConfigMap that takes the manifest to the workers.
 // Each hash has one of its own.
 func (t *Target) Payload() *corev1.ConfigMap {
-	t.mustBeMade()
+	if t.check() != nil {
+		return &corev1.ConfigMap{}
+	}
 	return &corev1.ConfigMap{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
 		ObjectMeta: t.objectMeta(t.payloadName(), nil),

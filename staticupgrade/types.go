@@ -51,6 +51,12 @@ type Spec struct {
 	// +optional
 	NodeSelector *metav1.LabelSelector `json:"nodeSelector,omitempty"`
 
+	// Windows say when nodes may start. Those that have started finish.
+	// +kubebuilder:validation:MaxItems=100
+	// +listType=atomic
+	// +optional
+	Windows []Window `json:"windows,omitempty"`
+
 	// Paused starts no further node. Those that have started finish.
 	// +optional
 	Paused bool `json:"paused,omitempty"`

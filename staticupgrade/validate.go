@@ -37,6 +37,7 @@ func (s *Spec) Validate(path *field.Path) field.ErrorList {
 		}
 	}
 	errs = append(errs, metav1validation.ValidateLabelSelector(s.NodeSelector, metav1validation.LabelSelectorValidationOptions{}, path.Child("nodeSelector"))...)
+	errs = append(errs, validateWindows(s.Windows, path.Child("windows"))...)
 	return append(errs, s.validateTimes(path)...)
 }
 

@@ -38,7 +38,7 @@ func (p *pass) pollInterval() time.Duration {
 // untilNextTimer returns how soon time alone may change the plan, which no event marks,
 // or zero if it cannot.
 func (p *planner) untilNextTimer() time.Duration {
-	var soonest time.Duration
+	soonest := p.closed.Left(p.Now)
 	for i := range p.members {
 		m := &p.members[i]
 		if w := m.worker(); w != nil && m.is(Upgrading) {

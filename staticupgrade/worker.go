@@ -67,7 +67,9 @@ func (w Worker) withDefaults() (Worker, error) {
 // Its name depends only on the static pod and the node, so the API server itself
 // keeps two workers from writing one manifest.
 func (t *Target) WorkerPod(w Worker, node, attempt string) (*corev1.Pod, error) {
-	t.mustBeMade()
+	if err := t.check(); err != nil {
+		return nil, err
+	}
 	w, err := w.withDefaults()
 	if err != nil {
 		return nil, err
@@ -160,6 +162,15 @@ func failureOf(worker *corev1.Pod) (reason, message string) {
 		}
 	}
 	return reason, cmp.Or(message, "the worker failed, and did not say why")
+}
+
+// wasKilled reports whether a worker was ended by a signal, or with its node, before it could report.
+func wasKilled(worker *corev1.Pod) bool {
+	const signalled = 128
+	return worker.Status.Phase == corev1.PodFailed && slices.ContainsFunc(worker.Status.ContainerStatuses, func(c corev1.ContainerStatus) bool {
+		end := c.State.Terminated
+		return end != nil && end.ExitCode > signalled && json.Unmarshal([]byte(end.Message), &Report{}) != nil
+	})
 }
 
 // waitOf says what keeps a worker from starting, or "".

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/kubeconvoy/convoy/backend"
@@ -39,7 +40,14 @@ func newClusterOperationReconciler(env environment) reconcile.Reconciler {
 		Finalizer: finalizer,
 		Status:    func(op *v1alpha1.ClusterOperation) *clusterops.Status { return &op.Status.Status },
 		Sync: func(ctx context.Context, op *v1alpha1.ClusterOperation, owner backend.Owner) (backend.Result[clusterops.Status], error) {
-			return operations.Reconcile(ctx, operationRequest(op, owner))
+			req := operationRequest(op, owner)
+			for _, name := range op.Spec.After {
+				var before v1alpha1.ClusterOperation
+				if env.client.Get(ctx, client.ObjectKey{Namespace: op.Namespace, Name: name}, &before) == nil {
+					req.Predecessors[name] = before.Status.Status
+				}
+			}
+			return operations.Reconcile(ctx, req)
 		},
 		Finalize: func(ctx context.Context, op *v1alpha1.ClusterOperation, owner backend.Owner) (backend.Result[clusterops.Status], error) {
 			return operations.Finalize(ctx, operationRequest(op, owner))
@@ -54,5 +62,7 @@ func operationRequest(op *v1alpha1.ClusterOperation, owner backend.Owner) cluste
 		Status:   op.Status.Status,
 		Inputs:   op.Spec.Inputs,
 		Commands: clusterops.CommandsFrom(op.Annotations),
+
+		Predecessors: map[string]clusterops.Status{},
 	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/events"
@@ -63,6 +64,7 @@ type controller struct {
 	reconciler func(environment) reconcile.Reconciler
 	reads      []client.Object     // other kinds, a change to which may concern any resource of this one
 	enabled    func(settings) bool // nil for always
+	optional   bool                // so that a hub which lacks this CRD still runs the others
 }
 
 // controllers has an entry from each reconciler's file.
@@ -175,6 +177,10 @@ func (c controller) setUp(mgr ctrl.Manager, watcher *controllerruntime.Watcher, 
 	kind, err := env.client.GroupVersionKindFor(c.kind)
 	if err != nil {
 		return err
+	}
+	if _, err := mgr.GetRESTMapper().RESTMapping(kind.GroupKind()); c.optional && meta.IsNoMatchError(err) {
+		mgr.GetLogger().Info("The hub lacks a CRD, so its controller is off", "kind", kind.Kind)
+		return nil
 	}
 	b := ctrl.NewControllerManagedBy(mgr).For(c.kind).WatchesRawSource(watcher.Source(kind.GroupKind()))
 	for _, other := range c.reads {

@@ -87,6 +87,10 @@ func (p *planner) planAll(ctx context.Context, documents []*document) []plan {
 			out = p.planPoolSet(ctx, d, obj)
 		case *v1alpha1.ClusterOperation:
 			d.failFields(append(obj.Spec.Validate(specPath), obj.Spec.Inputs.Validate(specPath.Child("inputs"))...))
+		case *v1alpha1.FleetUpgrade:
+			d.failFields(obj.Spec.Validate(specPath))
+			_, _, err := obj.Request(ownerOf(obj), nil)
+			d.failWith("spec", err)
 		case *v1alpha1.StaticPodSet:
 			d.failFields(obj.Spec.Validate(specPath))
 		default:

@@ -1,7 +1,7 @@
 package manual_test
 
 import (
-	"fmt"
+	"errors"
 	"strings"
 	"testing"
 
@@ -29,7 +29,11 @@ func TestZeroValuesWorkOrSayWhatTheyNeed(t *testing.T) {
 		"rollout.View":     {errorOf(new(rollout.View).Current(ctx, obj)), errorOf(new(rollout.View).DryRun(ctx, obj))},
 		"needs a Template": {pool.RenderRequest{}.Place("spec"), errorOf(pool.StandardControl{}.Render(pool.RenderRequest{}))},
 		"has no FS":        {errorOf(schedule.Manifests{}.Render(ctx, schedule.RenderRequest{}))},
-		"NewTarget":        {panicOf(func() { new(staticupgrade.Target).Payload() })},
+		"NewTarget": {
+			errorOf(new(staticupgrade.Target).Load(ctx, w.Hub(), staticupgrade.LoadOptions{})),
+			errorOf(new(staticupgrade.Target).WorkerPod(staticupgrade.Worker{}, "n", "")),
+			errors.New(new(staticupgrade.Target).Plan(staticupgrade.PlanRequest{}).Status.Conditions[0].Message),
+		},
 	} {
 		for i, err := range errs {
 			if err == nil || !strings.Contains(err.Error(), want) {
@@ -37,10 +41,4 @@ func TestZeroValuesWorkOrSayWhatTheyNeed(t *testing.T) {
 			}
 		}
 	}
-}
-
-func panicOf(f func()) (err error) {
-	defer func() { err = fmt.Errorf("%v", recover()) }()
-	f()
-	return nil
 }

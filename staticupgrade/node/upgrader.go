@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -31,8 +32,8 @@ type Upgrader struct {
 	fs fileSystem
 }
 
-// Run carries out a task, and logs to the context's logger. No other run may be at
-// work on the same manifest.
+// Run carries out a task, and logs to the context's logger. If another run is at work on
+// the same manifest, it waits for up to two minutes, and is then refused.
 //
 // Cancelling the context rolls an unfinished upgrade back, and Run then returns within
 // 80 seconds. The report, as JSON, fits in a termination message.
@@ -57,6 +58,11 @@ func (u *Upgrader) run(ctx context.Context, task staticupgrade.Task) (staticupgr
 	if err := validate(task); err != nil {
 		return staticupgrade.Refused, err
 	}
+	unlock, err := lock(ctx, filepath.Join(task.ManifestDir, task.Manifest))
+	if err != nil {
+		return staticupgrade.Refused, err
+	}
+	defer unlock()
 	s, err := newSwap(newDisk(u.fs), task)
 	if err != nil {
 		return staticupgrade.Refused, err

@@ -129,6 +129,15 @@ spec:
                         type: string
                     type: object
                 type: object
+              after:
+                description: |-
+                  After names operations that must succeed first. If one fails, this one fails without running.
+                  The program looks them up: see [Request.Predecessors].
+                items:
+                  type: string
+                maxItems: 50
+                type: array
+                x-kubernetes-list-type: set
               cluster:
                 description: Cluster names the queue that the operation joins. It
                   cannot change.
@@ -402,6 +411,72 @@ spec:
                 description: ServiceAccountName is the pod's account. Without one
                   the pod gets no token.
                 type: string
+              try:
+                description: 'Try lets a run key be used again, on purpose: if its
+                  run did not succeed, and had a lower Try.'
+                format: int32
+                minimum: 0
+                type: integer
+              window:
+                description: Window says when the operation may start. While that
+                  is closed, others go ahead.
+                properties:
+                  freezes:
+                    items:
+                      description: |-
+                        Freeze is a time in which nothing starts. Each end is a date, such as "2026-12-24", or a
+                        date and a time, such as "2026-12-24T18:00". A date alone is frozen from start to end.
+                      properties:
+                        from:
+                          type: string
+                        to:
+                          type: string
+                      required:
+                      - from
+                      - to
+                      type: object
+                    maxItems: 50
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  timeZone:
+                    description: TimeZone is a name such as Europe/Paris. The default
+                      is UTC.
+                    maxLength: 64
+                    type: string
+                  weekly:
+                    items:
+                      description: Weekly is a window that comes back each week.
+                      properties:
+                        days:
+                          description: Days are those on which it starts. The default
+                            is every day.
+                          items:
+                            description: Day is a day of the week.
+                            enum:
+                            - Mon
+                            - Tue
+                            - Wed
+                            - Thu
+                            - Fri
+                            - Sat
+                            - Sun
+                            type: string
+                          maxItems: 7
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        end:
+                          description: End is on the next day unless it is after Start.
+                            The default is midnight.
+                          type: string
+                        start:
+                          description: Start is a time such as "22:00". The default
+                            is midnight.
+                          type: string
+                      type: object
+                    maxItems: 50
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
             required:
             - action
             - cluster

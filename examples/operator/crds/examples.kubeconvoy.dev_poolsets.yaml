@@ -612,6 +612,82 @@ spec:
                 format: int32
                 minimum: 0
                 type: integer
+              windows:
+                description: |-
+                  Windows say when pools may start an update. Rescaling, repair and a fix for a pool
+                  that is being updated never wait.
+                items:
+                  description: |-
+                    Window says when some pools may start an update. A pool waits until all the windows that
+                    name it are open.
+                  properties:
+                    freezes:
+                      items:
+                        description: |-
+                          Freeze is a time in which nothing starts. Each end is a date, such as "2026-12-24", or a
+                          date and a time, such as "2026-12-24T18:00". A date alone is frozen from start to end.
+                        properties:
+                          from:
+                            type: string
+                          to:
+                            type: string
+                        required:
+                        - from
+                        - to
+                        type: object
+                      maxItems: 50
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    pools:
+                      description: Pools are those that it is for. The default is
+                        all.
+                      items:
+                        type: string
+                      maxItems: 5000
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    timeZone:
+                      description: TimeZone is a name such as Europe/Paris. The default
+                        is UTC.
+                      maxLength: 64
+                      type: string
+                    weekly:
+                      items:
+                        description: Weekly is a window that comes back each week.
+                        properties:
+                          days:
+                            description: Days are those on which it starts. The default
+                              is every day.
+                            items:
+                              description: Day is a day of the week.
+                              enum:
+                              - Mon
+                              - Tue
+                              - Wed
+                              - Thu
+                              - Fri
+                              - Sat
+                              - Sun
+                              type: string
+                            maxItems: 7
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          end:
+                            description: End is on the next day unless it is after
+                              Start. The default is midnight.
+                            type: string
+                          start:
+                            description: Start is a time such as "22:00". The default
+                              is midnight.
+                            type: string
+                        type: object
+                      maxItems: 50
+                      type: array
+                      x-kubernetes-list-type: atomic
+                  type: object
+                maxItems: 100
+                type: array
+                x-kubernetes-list-type: atomic
               workload:
                 description: |-
                   Workload is the manifest of a Deployment, a StatefulSet, or a kind that has a

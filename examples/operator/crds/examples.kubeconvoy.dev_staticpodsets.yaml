@@ -179,6 +179,119 @@ spec:
                   namespace default to the owner's. The namespace cannot change.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
+              windows:
+                description: Windows say when nodes may start. Those that have started
+                  finish.
+                items:
+                  description: Window says when some nodes may start. A node waits
+                    until all the windows that select it are open.
+                  properties:
+                    freezes:
+                      items:
+                        description: |-
+                          Freeze is a time in which nothing starts. Each end is a date, such as "2026-12-24", or a
+                          date and a time, such as "2026-12-24T18:00". A date alone is frozen from start to end.
+                        properties:
+                          from:
+                            type: string
+                          to:
+                            type: string
+                        required:
+                        - from
+                        - to
+                        type: object
+                      maxItems: 50
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    nodes:
+                      description: Nodes are those that it is for. The default is
+                        all.
+                      properties:
+                        matchExpressions:
+                          description: matchExpressions is a list of label selector
+                            requirements. The requirements are ANDed.
+                          items:
+                            description: |-
+                              A label selector requirement is a selector that contains values, a key, and an operator that
+                              relates the key and values.
+                            properties:
+                              key:
+                                description: key is the label key that the selector
+                                  applies to.
+                                type: string
+                              operator:
+                                description: |-
+                                  operator represents a key's relationship to a set of values.
+                                  Valid operators are In, NotIn, Exists and DoesNotExist.
+                                type: string
+                              values:
+                                description: |-
+                                  values is an array of string values. If the operator is In or NotIn,
+                                  the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                  the values array must be empty. This array is replaced during a strategic
+                                  merge patch.
+                                items:
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            required:
+                            - key
+                            - operator
+                            type: object
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        matchLabels:
+                          additionalProperties:
+                            type: string
+                          description: |-
+                            matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                            map is equivalent to an element of matchExpressions, whose key field is "key", the
+                            operator is "In", and the values array contains only "value". The requirements are ANDed.
+                          type: object
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    timeZone:
+                      description: TimeZone is a name such as Europe/Paris. The default
+                        is UTC.
+                      maxLength: 64
+                      type: string
+                    weekly:
+                      items:
+                        description: Weekly is a window that comes back each week.
+                        properties:
+                          days:
+                            description: Days are those on which it starts. The default
+                              is every day.
+                            items:
+                              description: Day is a day of the week.
+                              enum:
+                              - Mon
+                              - Tue
+                              - Wed
+                              - Thu
+                              - Fri
+                              - Sat
+                              - Sun
+                              type: string
+                            maxItems: 7
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          end:
+                            description: End is on the next day unless it is after
+                              Start. The default is midnight.
+                            type: string
+                          start:
+                            description: Start is a time such as "22:00". The default
+                              is midnight.
+                            type: string
+                        type: object
+                      maxItems: 50
+                      type: array
+                      x-kubernetes-list-type: atomic
+                  type: object
+                maxItems: 100
+                type: array
+                x-kubernetes-list-type: atomic
             required:
             - manifest
             - template
@@ -286,6 +399,11 @@ spec:
                       description: Reason says, in a word, what it waits for or why
                         it failed. It may be an [Outcome].
                       type: string
+                    restarts:
+                      description: Restarts counts the workers of this try that were
+                        killed outright, and followed by another.
+                      format: int32
+                      type: integer
                     startTime:
                       description: StartTime is when the attempt got its slot.
                       format: date-time

@@ -78,7 +78,6 @@ rules:
   - examples.kubeconvoy.dev
   resources:
   - applications
-  - clusteroperations
   - poolsets
   - releases
   - staticpodsets
@@ -93,6 +92,7 @@ rules:
   - applications/status
   - clusteroperations/status
   - clusters/status
+  - fleetupgrades/status
   - poolsets/status
   - releases/status
   - staticpodsets/status
@@ -101,8 +101,26 @@ rules:
 - apiGroups:
   - examples.kubeconvoy.dev
   resources:
+  - clusteroperations
+  verbs:
+  - create
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - examples.kubeconvoy.dev
+  resources:
   - clusters
   verbs:
+  - list
+  - watch
+- apiGroups:
+  - examples.kubeconvoy.dev
+  resources:
+  - fleetupgrades
+  verbs:
+  - get
   - list
   - watch
 - apiGroups:

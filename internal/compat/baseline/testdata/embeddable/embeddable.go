@@ -11,6 +11,7 @@ import (
 	"github.com/kubeconvoy/convoy/clusterops"
 	"github.com/kubeconvoy/convoy/pool"
 	"github.com/kubeconvoy/convoy/rollout"
+	"github.com/kubeconvoy/convoy/rollout/waves"
 	"github.com/kubeconvoy/convoy/schedule"
 	"github.com/kubeconvoy/convoy/schedule/release"
 	"github.com/kubeconvoy/convoy/staticupgrade"
@@ -34,6 +35,8 @@ type All struct {
 	ScheduleClusterStatus schedule.ClusterStatus `json:"schedule.ClusterStatus,omitempty"`
 	ScheduleSpec          schedule.Spec          `json:"schedule.Spec,omitempty"`
 	ScheduleStatus        schedule.Status        `json:"schedule.Status,omitempty"`
+	WavesSpec             waves.Spec             `json:"waves.Spec,omitempty"`
+	WavesStatus           waves.Status           `json:"waves.Status,omitempty"`
 	StaticUpgradeSpec     staticupgrade.Spec     `json:"staticupgrade.Spec,omitempty"`
 	StaticUpgradeStatus   staticupgrade.Status   `json:"staticupgrade.Status,omitempty"`
 }
