@@ -39,7 +39,7 @@ type GateRequest struct {
 	State string
 	// Now has whole seconds.
 	Now time.Time
-	// Pods has the clusters that the attempt has reached, and that answer. Do not change it.
+	// Pods has the clusters that answer, and in which an updated pod is Ready. Do not change it.
 	Pods []ClusterPods
 }
 

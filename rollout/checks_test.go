@@ -20,10 +20,12 @@ import (
 	"github.com/kubeconvoy/convoy/rollout/analysis"
 )
 
-// metrics gives each pod 1,000 requests a look, of which those of an image "failing:…" fail half.
+// metrics gives each Ready pod 1,000 requests a look, of which those of an image "failing:…" fail half.
 type metrics struct {
 	world *sim.World
 	down  bool
+	// failsIn is a cluster in which every image fails.
+	failsIn string
 }
 
 func (m *metrics) Query(_ context.Context, q analysis.Query) (float64, error) {
@@ -32,12 +34,15 @@ func (m *metrics) Query(_ context.Context, q analysis.Query) (float64, error) {
 	}
 	var bad, all float64
 	for _, pod := range m.world.Member(q.Cluster).Pods() {
-		if slices.Contains(q.Pods, pod.Name) {
+		if pod.Ready && slices.Contains(q.Pods, pod.Name) {
 			all += 1000
-			if strings.HasPrefix(pod.Image, "failing") {
+			if strings.HasPrefix(pod.Image, "failing") || q.Cluster == m.failsIn {
 				bad += 500
 			}
 		}
+	}
+	if all == 0 {
+		return 0, errors.New("no data")
 	}
 	return map[string]float64{"bad": bad, "all": all, "ratio": bad / all}[q.Text], nil
 }

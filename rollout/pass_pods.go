@@ -8,13 +8,16 @@ import (
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeconvoy/convoy/backend"
+	"github.com/kubeconvoy/convoy/backend/workload"
 	"github.com/kubeconvoy/convoy/internal/apply"
 	"github.com/kubeconvoy/convoy/internal/fanout"
 	"github.com/kubeconvoy/convoy/internal/manifest"
@@ -53,8 +56,10 @@ func (a *assignment) changedWorkloads() []*unstructured.Unstructured {
 	return changed
 }
 
+// podsOf leaves out a namespace until an updated pod there is Ready, since those that have
+// yet to start have no metrics. If they never do, that is for the deadline and the failure budget.
 func (m *member) podsOf(ctx context.Context, workloads []*unstructured.Unstructured) ([]ClusterPods, error) {
-	byNamespace := map[string]ClusterPods{}
+	byNamespace, serving := map[string]ClusterPods{}, sets.New[string]()
 	for _, update := range workloads {
 		selector, err := manifest.Selector(update)
 		if err != nil {
@@ -65,7 +70,7 @@ func (m *member) podsOf(ctx context.Context, workloads []*unstructured.Unstructu
 		if err != nil {
 			return nil, err
 		}
-		isUpdated, err := m.tellUpdatedPods(ctx, update, opts)
+		isUpdated, isOwn, err := m.tellPodsApart(ctx, update, opts)
 		if err != nil {
 			return nil, err
 		}
@@ -75,7 +80,10 @@ func (m *member) podsOf(ctx context.Context, workloads []*unstructured.Unstructu
 			case pod.GetDeletionTimestamp() != nil:
 			case isUpdated(pod):
 				group.Updated = append(group.Updated, pod.GetName())
-			default:
+				if workload.Health(pod).State == workload.Healthy {
+					serving.Insert(opts.Namespace)
+				}
+			case isOwn(pod) && peek.Text(pod, "status", "phase") == string(corev1.PodRunning):
 				group.Stable = append(group.Stable, pod.GetName())
 			}
 		}
@@ -83,50 +91,60 @@ func (m *member) podsOf(ctx context.Context, workloads []*unstructured.Unstructu
 	}
 
 	var groups []ClusterPods
-	for _, namespace := range slices.Sorted(maps.Keys(byNamespace)) {
+	for _, namespace := range sets.List(serving) {
 		g := byNamespace[namespace]
 		groups = append(groups, ClusterPods{Cluster: m.Name, Namespace: namespace, Updated: sets.List(sets.New(g.Updated...)), Stable: sets.List(sets.New(g.Stable...))})
 	}
 	return groups, nil
 }
 
-// tellUpdatedPods returns a test of whether a pod has the update's template. It goes by
-// what the workloads' own controllers write, so it holds for any engine.
-func (m *member) tellUpdatedPods(ctx context.Context, update *unstructured.Unstructured, opts backend.ListOptions) (func(pod *unstructured.Unstructured) bool, error) {
+type podTest func(pod *unstructured.Unstructured) bool
+
+// tellPodsApart returns tests of whether a pod has the update's template, and whether it is
+// the workload's own: a selector may also match the pods of a hook or of another workload.
+// They go by what the workloads' own controllers write, so they hold for any engine.
+func (m *member) tellPodsApart(ctx context.Context, update *unstructured.Unstructured, opts backend.ListOptions) (isUpdated, isOwn podTest, err error) {
 	live, err := m.Get(ctx, update)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	isChild := func(obj *unstructured.Unstructured) bool { return live != nil && metav1.IsControlledBy(obj, live) }
 	if manifest.Is(update, manifest.DaemonSet) {
 		written := live != nil && apply.Annotation(live, RevisionAnnotation) == apply.Annotation(update, RevisionAnnotation)
 		return func(pod *unstructured.Unstructured) bool {
-			return written && pod.GetLabels()["pod-template-generation"] == apply.Annotation(live, appsv1.DeprecatedTemplateGeneration)
-		}, nil
+			return written && isChild(pod) && pod.GetLabels()["pod-template-generation"] == apply.Annotation(live, appsv1.DeprecatedTemplateGeneration)
+		}, isChild, nil
 	}
 	hash := manifest.TemplateHash(update)
 	written := live != nil && manifest.TemplateHash(live) == hash
 	if manifest.Is(update, manifest.StatefulSet) {
 		return func(pod *unstructured.Unstructured) bool {
 			return written && peek.Observed(live) && pod.GetLabels()[appsv1.StatefulSetRevisionLabel] == peek.Text(live, "status", "updateRevision")
-		}, nil
+		}, isChild, nil
 	}
 
-	current := sets.New[types.UID]()
-	if written {
-		replicaSets, err := m.List(ctx, manifest.ReplicaSet, opts)
-		if err != nil {
-			return nil, err
+	replicaSets, err := m.List(ctx, manifest.ReplicaSet, opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	current, own := sets.New[types.UID](), sets.New[types.UID]()
+	for _, set := range replicaSets {
+		if written && hasTemplateOf(set, live) {
+			current.Insert(set.GetUID())
 		}
-		for _, set := range replicaSets {
-			if hasTemplateOf(set, live) {
-				current.Insert(set.GetUID())
-			}
+		if isChild(set) {
+			own.Insert(set.GetUID())
 		}
 	}
-	return func(pod *unstructured.Unstructured) bool {
-		owner := metav1.GetControllerOfNoCopy(pod)
-		return pod.GetLabels()[CanaryLabel] == hash || owner != nil && current.Has(owner.UID)
-	}, nil
+	isUpdated = func(pod *unstructured.Unstructured) bool {
+		return pod.GetLabels()[CanaryLabel] == hash || current.Has(controllerUID(pod))
+	}
+	return isUpdated, func(pod *unstructured.Unstructured) bool { return own.Has(controllerUID(pod)) }, nil
+}
+
+// controllerUID returns "" for a pod that has no controller.
+func controllerUID(pod *unstructured.Unstructured) types.UID {
+	return ptr.Deref(metav1.GetControllerOfNoCopy(pod), metav1.OwnerReference{}).UID
 }
 
 // hasTemplateOf overlooks the labels that controllers add to a ReplicaSet's template.

@@ -1,0 +1,76 @@
+package rollout_test
+
+import (
+	"testing"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/kubeconvoy/convoy/backend/sim"
+	"github.com/kubeconvoy/convoy/rollout"
+)
+
+// wantStable runs until the spec's revision is the stable one, whether or not all clusters are well.
+func (f *fixture) wantStable() {
+	f.t.Helper()
+	f.runFor(time.Second)
+	start := f.World.Clock().Now()
+	f.until(func() bool { return f.Status.Attempt == nil || f.World.Clock().Since(start) > 5*time.Minute })
+	if f.Status.Attempt != nil {
+		f.t.Fatalf("the attempt has not ended: %s", f.ready().Message)
+	}
+}
+
+func TestAnExcusedClusterWhosePodsNeverStartHoldsNoCheck(t *testing.T) {
+	f := unguardedFixture(t, sim.New(), 2, 2)
+	f.analyse("2", byThreshold)
+	f.Spec.MaxFailedClusters, f.Spec.ProgressDeadlineSeconds = intstr.FromInt(1), 60
+	f.settle()
+	f.World.Member("us").SetPodCapacity(2)
+	f.release("web:2")
+	f.wantStable()
+}
+
+func TestOnlyAWorkloadsOwnPodsAreCompared(t *testing.T) {
+	p := newProduct(t, 4)
+	p.analyse("1", byComparison)
+	p.put(manifest(`{apiVersion: apps/v1, kind: Deployment, metadata: {name: worker}, spec: {replicas: 30, selector: {matchLabels: {app: web, part: worker}},
+  template: {metadata: {labels: {app: web, part: worker}}, spec: {containers: [{name: main, image: "failing:always"}]}}}}`))
+	p.settle()
+	p.release("failing:2")
+	p.runFor(time.Minute)
+	p.wantMessage("failed check errors")
+}
+
+func TestAHooksPodIsNoStablePod(t *testing.T) {
+	p := newProduct(t, 2)
+	p.analyse("1", byComparison)
+	p.Spec.Steps = append(p.Spec.Steps, rollout.Step{Replicas: intstr.FromString("100%")})
+	p.settle()
+	p.Spec.Hooks = []rollout.Hook{{Events: before, Job: manifest(`{apiVersion: batch/v1, kind: Job, metadata: {name: migrate},
+  spec: {template: {metadata: {labels: {app: web}}, spec: {restartPolicy: Never, containers: [{name: m, image: "migrate:2"}]}}}}`)}}
+	p.release("web:2")
+	p.wantStable()
+}
+
+func TestChecksJudgeReleasesThatAreRoutedOrAutoscaled(t *testing.T) {
+	for name, setUp := range map[string]func(*fixture){
+		"blue-green": (*fixture).blueGreen,
+		"traffic":    (*fixture).traffic,
+		"autoscaled": func(f *fixture) { f.Spec.Autoscaled = true },
+	} {
+		for _, args := range []string{byThreshold, byComparison} {
+			t.Run(name, func(t *testing.T) {
+				f := unguardedFixture(t, sim.New(), 2)
+				setUp(f)
+				f.analyse("1", args)
+				f.settle()
+				f.release("failing:2")
+				f.await(rollout.ReasonGateFailed)
+				f.rolledBack()
+				f.release("web:3")
+				f.wantStable()
+			})
+		}
+	}
+}
