@@ -21,6 +21,19 @@ func (f *fixture) wantStable() {
 	}
 }
 
+func TestAClusterWhosePodsCannotBeListedHidesNoOther(t *testing.T) {
+	f := unguardedFixture(t, sim.New(), 2, 2)
+	f.analyse("2", byThreshold)
+	f.settle()
+	f.forbid("eu", "Pod", anyCall)
+	f.release("web:2")
+	f.runFor(time.Minute)
+	f.wantMessage("waiting for check errors", "eu", "forbidden")
+	f.release("failing:3")
+	f.runFor(time.Minute)
+	f.wantMessage("failed check errors: in us")
+}
+
 func TestAnExcusedClusterWhosePodsNeverStartHoldsNoCheck(t *testing.T) {
 	f := unguardedFixture(t, sim.New(), 2, 2)
 	f.analyse("2", byThreshold)

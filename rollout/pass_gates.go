@@ -78,12 +78,11 @@ func (p *pass) askCheck(ctx context.Context, check Check, status *Status, listPo
 	}
 
 	next := CheckStatus{Name: last.Name, Hash: last.Hash, State: last.State}
-	pods, err := listPods()
-	if err != nil {
-		next.Message = clip.To(err.Error(), maxMessageBytes)
-		return next, Wait
-	}
+	pods, unlisted := listPods()
 	answer, err := p.askGate(ctx, check.Gate, GateRequest{Status: *status.DeepCopy(), Args: *check.Args.DeepCopy(), State: last.State, Now: now, Pods: pods})
+	if unlisted != nil && answer.Verdict != Fail { // The other clusters can fail the check, but not pass it.
+		answer.Verdict, answer.Message = Wait, clip.To(unlisted.Error(), maxMessageBytes)
+	}
 	next.Message = answer.Message
 	if err != nil {
 		return next, Wait

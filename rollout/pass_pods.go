@@ -26,6 +26,7 @@ import (
 
 // listPods reads, live, the pods that checks judge: those in the clusters that have a
 // grant and answer. A cluster that does not answer holds the step by itself, unless it is excused.
+// Beside the first error it returns the other clusters' pods.
 func (p *pass) listPods(ctx context.Context) ([]ClusterPods, error) {
 	rows := slices.DeleteFunc(slices.Clone(p.plan.status.Clusters), func(row ClusterStatus) bool {
 		return !row.granted() || row.leaves() || !p.found.reports[row.Name].answered()
