@@ -66,6 +66,37 @@ func TestAHooksPodIsNoStablePod(t *testing.T) {
 	p.wantStable()
 }
 
+func TestACheckHoldsNoStepThatAsksForNoPod(t *testing.T) {
+	for name, edit := range map[string]func(*fixture){
+		"a step of 0":  func(f *fixture) { f.Spec.Steps[0].Replicas = intstr.FromInt(0); f.release("web:2") },
+		"a fleet of 0": func(f *fixture) { f.rescale(0, 0); f.release("web:2") },
+		"a step in a cluster that does not change": func(f *fixture) {
+			f.Spec.Steps[0].Clusters = only("eu")
+			f.overrideImage("us", "web:2")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := unguardedFixture(t, sim.New(), 2, 2)
+			f.analyse("1", byThreshold)
+			f.settle()
+			edit(f)
+			f.wantStable()
+		})
+	}
+}
+
+func (f *fixture) overrideImage(cluster, image string) {
+	f.Spec.Overrides = []rollout.Override{{Clusters: only(cluster), Containers: []rollout.ContainerOverride{{Name: "web", Image: image}}}}
+}
+
+func TestAClusterThatARevisionDoesNotChangeIsNotJudged(t *testing.T) {
+	f := unguardedFixture(t, sim.New(), 2, 8)
+	f.analyse("1", byThreshold).failsIn = "eu"
+	f.settle()
+	f.overrideImage("us", "web:2")
+	f.wantStable()
+}
+
 func TestChecksJudgeReleasesThatAreRoutedOrAutoscaled(t *testing.T) {
 	for name, setUp := range map[string]func(*fixture){
 		"blue-green": (*fixture).blueGreen,

@@ -48,6 +48,10 @@ func (p *pass) askGates(ctx context.Context) gateAnswers {
 		}
 	}
 
+	if len(checks) == 0 || len(p.judgedRows()) == 0 { // No pod is asked for, so a check would wait for ever.
+		p.gates.checks = status.Checks
+		return *p.gates
+	}
 	pods := sync.OnceValues(func() ([]ClusterPods, error) { return p.listPods(ctx) })
 	for _, check := range checks {
 		result, verdict := p.askCheck(ctx, check, &status, pods)

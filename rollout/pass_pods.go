@@ -24,13 +24,21 @@ import (
 	"github.com/kubeconvoy/convoy/internal/peek"
 )
 
-// listPods reads, live, the pods that checks judge: those in the clusters that have a
-// grant and answer. A cluster that does not answer holds the step by itself, unless it is excused.
+// judgedRows returns those of the clusters in which the attempt has asked for something new to run.
+func (p *pass) judgedRows() []ClusterStatus {
+	return slices.DeleteFunc(slices.Clone(p.plan.status.Clusters), func(row ClusterStatus) bool {
+		a := p.assignments[row.Name]
+		unchanged := a.stable != nil && a.stable.digest == a.update.digest
+		runsPods := row.Replicas > 0 || !a.update.usesShare() || row.hasFixedWorkloads()
+		return !row.granted() || row.leaves() || unchanged || !runsPods
+	})
+}
+
+// listPods reads, live, the pods that checks judge, in the clusters that answer. One that
+// does not holds the step by itself, unless it is excused.
 // Beside the first error it returns the other clusters' pods.
 func (p *pass) listPods(ctx context.Context) ([]ClusterPods, error) {
-	rows := slices.DeleteFunc(slices.Clone(p.plan.status.Clusters), func(row ClusterStatus) bool {
-		return !row.granted() || row.leaves() || !p.found.reports[row.Name].answered()
-	})
+	rows := slices.DeleteFunc(p.judgedRows(), func(row ClusterStatus) bool { return !p.found.reports[row.Name].answered() })
 	found, errs := make([][]ClusterPods, len(rows)), make([]error, len(rows))
 	fanout.Each(len(rows), p.opts.Concurrency, func(i int) {
 		found[i], errs[i] = p.members[rows[i].Name].podsOf(ctx, p.assignments[rows[i].Name].changedWorkloads())
