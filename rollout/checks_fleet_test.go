@@ -4,8 +4,11 @@ import (
 	"testing"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/kubeconvoy/convoy/backend"
 	"github.com/kubeconvoy/convoy/backend/sim"
 	"github.com/kubeconvoy/convoy/rollout"
 )
@@ -94,6 +97,31 @@ func TestAClusterThatARevisionDoesNotChangeIsNotJudged(t *testing.T) {
 	f.analyse("1", byThreshold).failsIn = "eu"
 	f.settle()
 	f.overrideImage("us", "web:2")
+	f.wantStable()
+}
+
+func TestAPromotionEndsOnlyAfterALookAtAllItsPods(t *testing.T) {
+	f := unguardedFixture(t, sim.New(), 2, 1)
+	f.analyse("1", `{provider: p, threshold: {query: ratio, max: 0.1}}`).failsIn = "us"
+	f.Spec.Steps[0].Clusters = only("eu")
+	f.settle()
+	f.release("web:2")
+	f.runFor(5 * time.Minute)
+	f.wantMessage("promotion failed check errors: in us")
+}
+
+func TestACheckLetsADaemonSetEndWithThePodsThatItsStepTolerates(t *testing.T) {
+	f := unguardedFixture(t, sim.New(), 1).deliver(daemonSet)
+	for _, name := range []string{"n1", "n2", "n3"} {
+		must(t, f.World.Member("eu").Admin().Create(t.Context(), &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}, backend.CreateOptions{}))
+		f.World.Member("eu").SetNodeReady(name, true)
+	}
+	f.analyse("100%", byThreshold)
+	f.Spec.Steps[0].MaxUnavailable = new(intstr.FromInt(1))
+	f.settle()
+	f.tamper("eu", &corev1.Pod{}, f.World.Member("eu").Pods()[0].Name, `{"metadata":{"finalizers":["example.com/stay"]}}`)
+	f.release("web:2")
+	f.edit("100%", "spec", "updateStrategy", "rollingUpdate", "maxUnavailable")
 	f.wantStable()
 }
 

@@ -43,10 +43,8 @@ func (p *planner) advanceAttempt() error {
 		p.enforceDeadline()
 	case p.state().updatesAllPods() && p.awaitsFleetHooks():
 		p.enforceDeadline() // The hook's cluster may be excused, and the hook is not.
-	case p.state().updatesAllPods() && !p.gatesPass():
-		p.stopDeadline()
 	case p.state().updatesAllPods():
-		return p.completeUnlessPaused()
+		return p.completeWhenDue()
 	default:
 		return p.passStepWhenDue()
 	}
@@ -119,11 +117,7 @@ func (p *planner) stepIsReached(asksForPods bool) bool {
 func (p *planner) passStepWhenDue() error {
 	a := p.status.Attempt
 	p.stopDeadline()
-	if a.AvailableSince == nil {
-		p.gates = GateResult{} // They were asked about some of the step's pods, and must pass on all.
-		// A stored time has whole seconds. Rounding up never cuts a soak short.
-		a.AvailableSince = &metav1.Time{Time: p.now.Add(time.Second - 1).Truncate(time.Second)}
-	}
+	p.notePodsAvailable()
 	if p.soakLeft() > 0 || !p.gatesPass() || p.needsApproval() || p.req.Spec.Paused {
 		return nil
 	}
@@ -144,11 +138,23 @@ func (p *planner) passStepWhenDue() error {
 	return err
 }
 
-// completeUnlessPaused ends a promotion that has reached every cluster. While paused
-// it waits, because an abort is possible only until then.
-func (p *planner) completeUnlessPaused() error {
+// notePodsAvailable stores when a step, or a promotion, first had all its pods.
+func (p *planner) notePodsAvailable() {
+	if a := p.status.Attempt; a.AvailableSince == nil {
+		p.gates = GateResult{} // They were asked about some of the pods, and must pass on all.
+		// A stored time has whole seconds. Rounding up never cuts a soak short.
+		a.AvailableSince = &metav1.Time{Time: p.now.Add(time.Second - 1).Truncate(time.Second)}
+	}
+}
+
+// completeWhenDue ends a promotion that has reached every cluster, once its checks have
+// passed on all its pods. While paused it waits, because an abort is possible only until then.
+func (p *planner) completeWhenDue() error {
 	p.stopDeadline()
-	if p.req.Spec.Paused && len(p.affectedClusters()) > 0 {
+	if len(checksInForce(p.status.Attempt, p.steps)) > 0 {
+		p.notePodsAvailable()
+	}
+	if !p.gatesPass() || p.req.Spec.Paused && len(p.affectedClusters()) > 0 {
 		return nil
 	}
 	p.complete()

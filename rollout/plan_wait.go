@@ -134,7 +134,7 @@ func (p *planner) causeOf(w wait, outdated bool) cause {
 		return causePaused
 	case w.soakLeft > 0:
 		return causeSoaking
-	case (podsAvailable || p.state() == promoting && w.troubles.none() && !p.closed.Any()) && !p.gatesPass():
+	case podsAvailable && !p.gatesPass():
 		return causeGate
 	case podsAvailable && p.needsApproval():
 		return causeApproval
