@@ -125,6 +125,31 @@ func TestACheckLetsADaemonSetEndWithThePodsThatItsStepTolerates(t *testing.T) {
 	f.wantStable()
 }
 
+func TestMaxWaitDoesNotRunWhileTheRolloutCannotGoOn(t *testing.T) {
+	// One canary has too few events within the limit, and two have enough.
+	const args = `{provider: p, intervalSeconds: 10, maxWaitSeconds: 60, comparison: {bad: bad, all: all, minEvents: 9000}}`
+	for name, hold := range map[string]func(*fixture){
+		"a window": func(f *fixture) { f.freeze(3*time.Minute, "us") },
+		"an outage": func(f *fixture) {
+			f.await(rollout.ReasonAwaitingGate)
+			for _, down := range []bool{true, false} {
+				f.World.Member("eu").SetUnreachable(down)
+				f.World.Member("us").SetUnreachable(down)
+				f.runFor(2 * time.Minute)
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := unguardedFixture(t, sim.New(), 2, 2)
+			f.analyse("2", args)
+			f.settle()
+			f.release("web:2")
+			hold(f)
+			f.wantStable()
+		})
+	}
+}
+
 func TestChecksJudgeReleasesThatAreRoutedOrAutoscaled(t *testing.T) {
 	for name, setUp := range map[string]func(*fixture){
 		"blue-green": (*fixture).blueGreen,

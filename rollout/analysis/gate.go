@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kubeconvoy/convoy/conditions"
 	"github.com/kubeconvoy/convoy/internal/fanout"
 	"github.com/kubeconvoy/convoy/rollout"
 )
@@ -114,6 +115,9 @@ func (l *look) judge(ctx context.Context) rollout.GateResult {
 		l.Undecided = 0
 		return result
 	}
+	if errors.Is(undecided, errNoPods) || l.rolloutIsHeld() {
+		return rollout.GateResult{Message: undecided.Error()}
+	}
 	l.Undecided++
 	limit := time.Duration(l.MaxWaitSeconds) * time.Second
 	if limit > 0 && time.Duration(l.Undecided)*l.interval() >= limit {
@@ -122,6 +126,13 @@ func (l *look) judge(ctx context.Context) rollout.GateResult {
 	return rollout.GateResult{Message: undecided.Error()}
 }
 
+// rolloutIsHeld reports whether the pods that would bring enough traffic may not start.
+func (l *look) rolloutIsHeld() bool {
+	ready, _ := conditions.Get(l.req.Status.Conditions, conditions.Ready)
+	return ready.Reason == rollout.ReasonAwaitingWindow || ready.Reason == rollout.ReasonPaused
+}
+
+// errNoPods does not count towards [Spec.MaxWaitSeconds], since an outage fails no release.
 var errNoPods = errors.New("no cluster that answers has an updated pod")
 
 // ask returns a finite number.
