@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeconvoy/convoy/internal/closed"
 	"github.com/kubeconvoy/convoy/internal/manifest"
@@ -65,7 +66,7 @@ func (p *planner) grantStep() (grantOutcome, error) {
 			continue
 		case known && !podsChange.Has(row.Name): // Nor does a change that restarts no pod.
 		case known && hasItsTurn(*row, wanted) && !p.req.Spec.Paused:
-		case known && !p.req.Spec.Paused && isClosed(cluster):
+		case known && !p.req.Spec.Paused && !row.hasSwitched() && isClosed(cluster):
 			// Others go ahead of it, unless the spec puts it first.
 			if slices.Contains(p.req.Spec.ClusterOrder, row.Name) {
 				freeSlots--
@@ -87,6 +88,10 @@ func (p *planner) grantStep() (grantOutcome, error) {
 	}
 	return outcome, nil
 }
+
+// hasSwitched reports whether the updated pods get all the cluster's requests. It then finishes
+// whatever its window says, since only a new grant lets those pods follow a rescale.
+func (c *ClusterStatus) hasSwitched() bool { return ptr.Deref(c.Weight, 0) == 100 }
 
 // busyClusters counts those that have their grant, and are still working on it.
 func (p *planner) busyClusters(parts stepParts, excused sets.Set[string]) int {

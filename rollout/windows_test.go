@@ -84,3 +84,34 @@ func TestNoHookRunsBeforeAWindowOpens(t *testing.T) {
 		f.settle()
 	}
 }
+
+func TestAClusterWhoseRequestsHaveAllMovedIsRescaledInAFreeze(t *testing.T) {
+	for name, setUp := range map[string]func(*fixture){"active": (*fixture).blueGreen, "web-canary": (*fixture).traffic} {
+		t.Run(name, func(t *testing.T) {
+			f := unguardedFixture(t, sim.New(), 2)
+			setUp(f)
+			f.guard.off = true
+			f.start("web:2", approved("1"))
+			f.approve()
+			f.until(func() bool { return f.Status.Attempt.Step == 2 && f.row("eu").Canary == 2 })
+			f.freeze(time.Hour)
+			f.rescale(4)
+			f.runFor(2 * time.Minute)
+			f.wantPods(pods{"web:2": {4}})
+		})
+	}
+}
+
+func TestHooksAfterThePodsLetNoDeadlineRunWhileAClusterWaits(t *testing.T) {
+	for _, h := range []rollout.Hook{hook("smoke:2", after...), fleetHook("smoke:2", after...)} {
+		p := newProduct(t, 1, 1)
+		p.Spec.ProgressDeadlineSeconds, p.Spec.AutoRollback = 60, true
+		p.settle()
+		p.freeze(4*time.Minute, "us")
+		p.hooks(h)
+		p.release("web:2")
+		p.runFor(150 * time.Second)
+		p.wantMessage("us waits for its window")
+		p.wantStable()
+	}
+}
