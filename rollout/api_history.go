@@ -72,13 +72,19 @@ const (
 func (s *Status) addToHistory(transitions []transition, approver string, now time.Time) {
 	at := metav1.NewTime(now.Truncate(time.Second))
 	for _, t := range transitions {
-		if last := len(s.History) - 1; last >= 0 && s.History[last].Ending == "" {
+		if last := len(s.History) - 1; last >= 0 && s.History[last].takes(t) {
 			s.History[last].record(t, clip.To(approver, maxApproverBytes), at)
 		}
 		if t.name == "start" {
 			s.History = append(s.History[max(0, len(s.History)-attemptsKept+1):], AttemptRecord{ID: t.attempt.ID, Revision: t.attempt.Revision, StartTime: at})
 		}
 	}
+}
+
+// takes reports whether the record is still open to t. A restored status ends its attempt
+// before it learns from the hub that this was aborted.
+func (r *AttemptRecord) takes(t transition) bool {
+	return r.Ending == "" || r.Ending == EndedSuperseded && t.to == aborted && t.attempt.ID == r.ID
 }
 
 func (r *AttemptRecord) record(t transition, approver string, at metav1.Time) {

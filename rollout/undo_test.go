@@ -198,3 +198,16 @@ func TestAToleranceNeverPassesAClusterWithNoUpdatedPod(t *testing.T) {
 		}
 	}
 }
+
+func TestHistoryKeepsAnAbortThatARestoredStatusHadLost(t *testing.T) {
+	f := unguardedFixture(t, sim.New(), 2)
+	f.start("web:2", approved("1"))
+	backup := *f.Status.DeepCopy()
+	f.abort()
+	f.rolledBack()
+	f.Status, f.Spec.Commands = backup, rollout.Commands{}
+	f.runFor(time.Minute)
+	if last := f.Status.History[len(f.Status.History)-1]; last.Ending != rollout.EndedAborted {
+		t.Errorf("the last record is %+v, while %s", last, f.ready().Message)
+	}
+}
