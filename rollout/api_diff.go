@@ -26,7 +26,7 @@ type Difference struct {
 
 // ObjectDifference is what would become of one object.
 type ObjectDifference struct {
-	// Action is Created, Updated, Adopted or Deleted.
+	// Action is Created, Updated, Adopted or Deleted. An object that is replaced is Deleted, then Created.
 	Action    backend.Action `json:"action"`
 	Kind      string         `json:"kind"`
 	Namespace string         `json:"namespace,omitempty"`
@@ -127,7 +127,7 @@ func (c *comparison) compareAll(ctx context.Context) error {
 			continue
 		}
 		seen = append(slices.Clip(seen), old)
-		live, err := c.getIfServed(ctx, old)
+		live, err := c.Get(ctx, old)
 		if err != nil {
 			return err
 		}

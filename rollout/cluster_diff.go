@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeconvoy/convoy/backend"
@@ -20,24 +20,16 @@ import (
 	"github.com/kubeconvoy/convoy/internal/clip"
 	"github.com/kubeconvoy/convoy/internal/manifest"
 	"github.com/kubeconvoy/convoy/internal/peek"
+	"github.com/kubeconvoy/convoy/internal/replace"
 )
 
 func differenceOf(action backend.Action, obj *unstructured.Unstructured) ObjectDifference {
 	return ObjectDifference{Action: action, Kind: obj.GetKind(), Namespace: obj.GetNamespace(), Name: obj.GetName()}
 }
 
-// getIfServed returns nil for an object that is missing, or whose kind is.
-func (c *comparison) getIfServed(ctx context.Context, like *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	live, err := c.Get(ctx, like)
-	if meta.IsNoMatchError(err) {
-		return nil, nil
-	}
-	return live, err
-}
-
 // compare adds what would become of one of the spec's objects.
 func (c *comparison) compare(ctx context.Context, rendered *unstructured.Unstructured) error {
-	live, err := c.getIfServed(ctx, rendered)
+	live, err := c.Get(ctx, rendered)
 	if err != nil {
 		return err
 	}
@@ -50,7 +42,7 @@ func (c *comparison) compare(ctx context.Context, rendered *unstructured.Unstruc
 	case live == nil:
 		d.Action = backend.Created
 	case c.Owns(live):
-	case c.spec.Adopt && live.GetLabels()[backend.OwnerLabel] == "":
+	case c.Claimable(live, c.spec.Adopt) == nil:
 		d.Action = backend.Adopted
 	default:
 		d.Refusal = "it exists, and is not this owner's"
@@ -58,10 +50,17 @@ func (c *comparison) compare(ctx context.Context, rendered *unstructured.Unstruc
 		return nil
 	}
 
-	after, err := c.DryRun(ctx, c.asApplied(rendered, live))
+	want := c.asApplied(rendered, live)
+	if c.spec.Drift.ReportOnly && c.DriftOf(want, live) != nil {
+		return nil
+	}
+	after, err := c.tryApply(ctx, want, live)
 	switch {
 	case backend.IsUnreachable(err):
 		return err
+	case replace.IsImmutable(err) && mayBeReplaced(want, live):
+		c.Objects = append(c.Objects, differenceOf(backend.Deleted, rendered))
+		d.Action = backend.Created
 	case err != nil && manifest.Is(rendered, manifest.Secret): // An admission rule may quote the data.
 		d.Refusal = fmt.Sprintf("the dry run was refused (%s)", apierrors.ReasonForError(err))
 	case err != nil: // Without the cluster's name, so that clusters which refuse alike are one group.
@@ -73,6 +72,35 @@ func (c *comparison) compare(ctx context.Context, rendered *unstructured.Unstruc
 	if d.Action != backend.Updated || d.Refusal != "" || len(d.Fields) > 0 {
 		c.Objects = append(c.Objects, d)
 	}
+	return nil
+}
+
+func mayBeReplaced(want, live *unstructured.Unstructured) bool {
+	return live != nil && !manifest.Retained(live) && (manifest.Is(want, manifest.Job) || replace.Allowed(want, live))
+}
+
+// tryApply returns what a pass's own apply would leave. Unlike a plain dry run of want, that
+// keeps the fields which are left to others.
+func (c *comparison) tryApply(ctx context.Context, want, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	cluster, client := c.Cluster, &dryRunClient{ClusterClient: c.Client}
+	cluster.Client = client
+	err := cluster.Apply(ctx, want, live)
+	return client.reply, err
+}
+
+// A dryRunClient keeps the writes of [apply.Cluster.Apply] from taking effect.
+type dryRunClient struct {
+	backend.ClusterClient
+	reply *unstructured.Unstructured
+}
+
+func (c *dryRunClient) Apply(ctx context.Context, obj *unstructured.Unstructured, opts backend.ApplyOptions) error {
+	obj.SetResourceVersion("") // A new status since it was read is no cause for a refusal.
+	c.reply, opts.DryRun = obj, true
+	return c.ClusterClient.Apply(ctx, obj, opts)
+}
+
+func (*dryRunClient) Patch(context.Context, backend.Object, types.PatchType, []byte, backend.PatchOptions) error {
 	return nil
 }
 
