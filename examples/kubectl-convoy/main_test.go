@@ -24,12 +24,15 @@ const (
 	  conditions: [{type: Ready, status: "False", reason: AwaitingApproval, message: step 2 of 3, observedGeneration: 1}],
 	  clusters: [{name: eu, replicas: 4, updatedReplicas: 1, availableReplicas: 4}],
 	  history: [{id: a-0, revision: web-1, startTime: "2026-01-01T00:00:00Z", endTime: "2026-01-01T00:05:00Z", ending: Completed, approvals: [{step: 1, by: lead}]}]}`
+	aborted = `{attempt: {id: a-1, revision: web-2, phase: Aborted},
+	  conditions: [{type: Stalled, status: "True", reason: Aborted, observedGeneration: 1}]}`
 	ready = `{conditions: [{type: Ready, status: "True", reason: Complete, observedGeneration: 1}]}`
 )
 
 func TestCommands(t *testing.T) {
 	for _, tc := range []struct {
 		status, args string
+		annotations  map[string]string
 		code         int
 		output       string
 		sent         rollout.Commands
@@ -38,6 +41,8 @@ func TestCommands(t *testing.T) {
 		{status: waiting, args: "status shop/web --watch --timeout=1ms", code: exitWorking, output: "step 2 of 3"},
 		{status: ready, args: "status shops.example.com web -w", output: "Complete"},
 		{status: strings.Replace(ready, "observedGeneration: 1", "observedGeneration: 0", 1), args: "status shop/web", code: exitWorking},
+		{status: aborted, args: "status shop/web", code: exitStalled},
+		{status: aborted, annotations: map[string]string{rollout.RetryAnnotation: "a-1"}, args: "status shop/web", code: exitWorking, sent: rollout.Commands{Retry: "a-1"}},
 		{status: waiting, args: "history shop/web", output: "5m0s  Completed  step 1 by lead"},
 		{status: waiting, args: "approve shop/web", sent: rollout.Commands{Approve: "a-1/2"}},
 		{status: waiting, args: "approve shop/web --step=1", code: exitError, output: "not at step 1"},
@@ -57,6 +62,7 @@ func TestCommands(t *testing.T) {
 			hub.InstallKind(shop.GroupVersionKind(), true)
 			status, err := yaml.YAMLToJSON([]byte("status: " + tc.status))
 			must(t, err)
+			shop.SetAnnotations(tc.annotations)
 			must(t, hub.Create(t.Context(), shop, backend.CreateOptions{}))
 			must(t, hub.Patch(t.Context(), shop, types.MergePatchType, status, backend.PatchOptions{Status: true}))
 			server := httptest.NewServer(simhttp.Handler(hub))

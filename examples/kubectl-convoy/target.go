@@ -107,6 +107,10 @@ func (t *target) read(ctx context.Context) (r reading, err error) {
 		summary.Conditions = r.Conditions
 	}
 	r.state = conditions.GetState(summary.Conditions, obj.GetGeneration())
+	// An annotation raises no generation, so the conditions from before a retry look current.
+	if r.Attempt != nil && rollout.CommandsFrom(obj.GetAnnotations()).Retry == r.Attempt.ID {
+		r.state = conditions.State{Phase: conditions.Working, Reason: rollout.ReasonProgressing, Message: "the retry has not been observed yet"}
+	}
 	return r, nil
 }
 
