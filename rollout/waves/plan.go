@@ -81,7 +81,8 @@ func (p *planner) atWork(m *member) bool {
 	return (p.hasTurn(m) || m.unfinished()) && !m.is(conditions.Settled) && !m.is(conditions.Stuck)
 }
 
-func (m *member) unfinished() bool { return m.row.Version != "" && !m.row.Finished }
+func (m *member) unfinished() bool  { return m.row.Version != "" && !m.row.Finished }
+func (m *member) awaitsRetry() bool { return m.row.Version == "" && m.row.Retries > 0 }
 
 func (p *planner) those(match func(*member) bool) []*member {
 	return slices.DeleteFunc(slices.Clone(p.members), func(m *member) bool { return !match(m) })
@@ -95,7 +96,10 @@ func (p *planner) syncRows() {
 	}
 	for _, c := range steps.InOrder(p.Clusters, p.Spec.ClusterOrder, func(c Cluster) string { return c.Name }) {
 		m := &member{Cluster: c, row: stored[c.Name]}
-		m.row.Name, m.row.Version = c.Name, cmp.Or(m.row.Version, c.Version)
+		m.row.Name = c.Name
+		if !m.awaitsRetry() { // Or else it still reports the turn that was taken from it.
+			m.row.Version = cmp.Or(m.row.Version, c.Version)
+		}
 		m.row.Finished = m.row.Finished || m.is(conditions.Settled)
 		p.members = append(p.members, m)
 	}
@@ -136,10 +140,10 @@ func (p *planner) retry() {
 		phase = rollout.Stepping
 	}
 	p.next.Attempt = &rollout.Attempt{ID: p.newAttemptID(), Revision: p.Version, Phase: phase, Step: a.Step}
-	p.next.Retries++
 	p.gates = rollout.GateResult{}
 	for _, m := range p.those(p.failed) {
 		m.row.Version, m.row.Finished = "", false
+		m.row.Retries++
 	}
 }
 
@@ -196,8 +200,10 @@ func (p *planner) lacking() (lacking int, candidates []*member) {
 	return min(lacking, len(candidates)), candidates
 }
 
-// isLeftOver reports whether a cluster was given an earlier version, and never finished it.
-func (p *planner) isLeftOver(m *member) bool { return !p.hasTurn(m) && m.unfinished() }
+// isLeftOver reports whether a cluster had an earlier turn, and never finished it.
+func (p *planner) isLeftOver(m *member) bool {
+	return !p.hasTurn(m) && (m.unfinished() || m.awaitsRetry())
+}
 
 func (p *planner) giveTurns(lacking int, candidates []*member) {
 	if p.Spec.Paused || p.overBudget() {

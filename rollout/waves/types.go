@@ -104,11 +104,6 @@ type Status struct {
 	// +optional
 	Attempt *rollout.Attempt `json:"attempt,omitempty"`
 
-	// Retries counts the retry commands that were carried out. Work that runs only once
-	// should run again, at its cluster's turn, if it failed under a lower number.
-	// +optional
-	Retries int32 `json:"retries,omitempty"`
-
 	// Clusters has a row for each, sorted by name.
 	// +listType=map
 	// +listMapKey=name
@@ -129,6 +124,10 @@ type ClusterStatus struct {
 	// Finished says that it has been settled at that version.
 	// +optional
 	Finished bool `json:"finished,omitempty"`
+	// Retries counts the retry commands that found it stuck. Work that runs only once should
+	// run again, at its turn, if it failed under a lower number.
+	// +optional
+	Retries int32 `json:"retries,omitempty"`
 
 	// Reason says, in a word, why it is not settled at the wanted version.
 	// +optional

@@ -76,7 +76,7 @@ func (u *FleetUpgrade) progress(c UpgradedCluster, hops []string, ops []ClusterO
 	var after []string
 	for _, hop := range hops {
 		i := slices.IndexFunc(ops, func(op ClusterOperation) bool {
-			retried := op.Status.Phase == clusterops.Failed && op.Spec.Try < u.Status.Retries
+			retried := op.Status.Phase == clusterops.Failed && op.Spec.Try < u.retries(c)
 			return op.Spec.RunKey == runKeyPrefix+hop && !retried
 		})
 		op := u.operation(c, hop, after)
@@ -93,15 +93,24 @@ func (u *FleetUpgrade) progress(c UpgradedCluster, hops []string, ops []ClusterO
 	return state, missing
 }
 
+func (u *FleetUpgrade) retries(c UpgradedCluster) int32 {
+	for _, row := range u.Status.Clusters {
+		if row.Name == c.Name {
+			return row.Retries
+		}
+	}
+	return 0
+}
+
 func (u *FleetUpgrade) operation(c UpgradedCluster, hop string, after []string) (op ClusterOperation) {
-	hash := sha256.Sum256(fmt.Append(nil, []any{u.UID, c.Name, hop, u.Status.Retries}))
+	hash := sha256.Sum256(fmt.Append(nil, []any{u.UID, c.Name, hop, u.retries(c)}))
 	op.Namespace, op.Name = u.Namespace, fmt.Sprintf("%s-%x", strings.TrimRight(fmt.Sprintf("%.40s", u.Name), ".-"), hash[:5])
 	op.OwnerReferences = []metav1.OwnerReference{{APIVersion: GroupVersion.String(), Kind: "FleetUpgrade", Name: u.Name, UID: u.UID, Controller: ptr.To(true)}}
 
 	action := *cmp.Or(u.Spec.Action, &clusterops.Step{Playbook: "upgrade-cluster.yml"}).DeepCopy()
 	action.Args = append(action.Args, "-e", "kube_version="+hop)
 	offered := u.Spec.Offered[slices.IndexFunc(u.Spec.Offered, func(o OfferedVersion) bool { return o.Version == hop })]
-	op.Spec.Spec = clusterops.Spec{Cluster: c.Name, Image: offered.Image, Action: action, RunKey: runKeyPrefix + hop, Try: u.Status.Retries, After: after}
+	op.Spec.Spec = clusterops.Spec{Cluster: c.Name, Image: offered.Image, Action: action, RunKey: runKeyPrefix + hop, Try: u.retries(c), After: after}
 	op.Spec.Inputs = c.Inputs
 	return op
 }
