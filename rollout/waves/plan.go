@@ -220,6 +220,10 @@ func (p *planner) giveTurns(lacking int, candidates []*member) {
 	// cure, and if it is bad too, it spreads no further. One that is at work has its slot.
 	if leftOver := p.those(p.isLeftOver); len(leftOver) > 0 {
 		lacking, candidates = len(leftOver), leftOver
+		if p.attempt().Phase == rollout.Stepping && len(p.those(p.done)) == 0 {
+			// They are outside the waves, so one must prove the version before the others get it.
+			lacking = 1 - len(p.those(func(m *member) bool { return p.hasTurn(m) && p.atWork(m) }))
+		}
 	}
 	for _, m := range candidates {
 		needsSlot := !p.atWork(m)

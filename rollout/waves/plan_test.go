@@ -92,3 +92,16 @@ func TestARetriedClusterGoesBeforeThoseThatNeverHadTheVersion(t *testing.T) {
 		p.expect("- " + version)
 	}
 }
+
+func TestAnUntriedVersionGoesToOneUnfinishedClusterAtATime(t *testing.T) {
+	p := newPlanned(t, waves.Spec{Waves: []waves.Wave{{Clusters: ring("a")}}, MaxConcurrentClusters: 3}, "a1", "b1", "b2", "b3")
+	p.expect("v1 - - -")
+	p.report(conditions.Settled, "a1")
+	p.expect("v1 v1 v1 v1")
+	p.report(conditions.Working, "b1", "b2", "b3")
+
+	p.Version = "v2"
+	p.expect("v1 v2 v1 v1")
+	p.report(conditions.Settled, "b1")
+	p.expect("v2 v2 v2 v2")
+}
