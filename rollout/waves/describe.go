@@ -70,12 +70,14 @@ func (p *planner) state() conditions.State {
 	advice := "; change the version, or retry attempt " + a.ID
 
 	switch {
-	case a.Phase == rollout.Aborted && done < len(p.members):
+	case a.Phase == rollout.Aborted && (done < len(p.members) || a.Reason == rollout.ReasonGateFailed):
 		return stuck(a.Reason, fmt.Sprintf("%s is aborted (%s), and stays in the %d clusters that got it", p.Version, a.Message, len(p.those(p.hasTurn)))+advice)
 	case done == len(p.members) && a.Phase != rollout.Stepping:
 		return conditions.State{Phase: conditions.Settled, Reason: rollout.ReasonComplete, Message: fmt.Sprintf("all %d clusters have %s", done, p.Version)}
 	case p.overBudget():
 		return stuck(ReasonTooManyFailures, p.position()+" has stopped: "+name(failed)+advice)
+	case p.provesNothing && len(failed) > 0:
+		return stuck(rollout.ReasonNoClusterForStep, p.position()+" has no cluster left to try: "+name(failed)+advice)
 	case p.provesNothing:
 		return stuck(rollout.ReasonNoClusterForStep, p.position()+" matches no cluster that can settle, and the version has not been tried in any")
 	case len(atWork) > 0:

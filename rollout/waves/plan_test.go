@@ -105,3 +105,22 @@ func TestAnUntriedVersionGoesToOneUnfinishedClusterAtATime(t *testing.T) {
 	p.report(conditions.Settled, "b1")
 	p.expect("v2 v2 v2 v2")
 }
+
+func TestAGateThatFailsOnceAllClustersHaveTheVersionIsNotComplete(t *testing.T) {
+	p := newPlanned(t, waves.Spec{Waves: []waves.Wave{{Gates: []string{"smoke"}}}}, "a1")
+	p.expect("v1")
+	p.report(conditions.Settled, "a1")
+	p.gates.Verdict = rollout.Fail
+	if state := p.expect("v1"); state.Phase != conditions.Stuck || state.Reason != rollout.ReasonGateFailed {
+		t.Errorf("the state is %+v", state)
+	}
+}
+
+func TestAWaveWhoseClustersAllFailedWithinTheBudgetNamesThem(t *testing.T) {
+	p := newPlanned(t, waves.Spec{Waves: []waves.Wave{{Clusters: ring("a")}}, MaxFailedClusters: intstr.FromInt(1)}, "a1", "b1")
+	p.expect("v1 -")
+	p.report(conditions.Stuck, "a1")
+	if state := p.expect("v1 -"); state.Phase != conditions.Stuck || !strings.Contains(state.Message, "a1: as told") {
+		t.Errorf("the state is %+v", state)
+	}
+}
