@@ -19,8 +19,12 @@ import (
 // killWorker waits for a worker to run, and ends it as the kernel would.
 func (f *fixture) killWorker() {
 	f.t.Helper()
+	f.kill(f.runningWorker())
+}
+
+func (f *fixture) runningWorker() (name string) {
+	f.t.Helper()
 	f.r.Options.PollInterval = 2 * time.Second
-	var name string
 	f.until(func() bool {
 		pods := f.cluster.Pods()
 		i := slices.IndexFunc(pods, func(p sim.Pod) bool { return p.Image == worker.Image && p.Phase == corev1.PodRunning })
@@ -29,6 +33,11 @@ func (f *fixture) killWorker() {
 		}
 		return i >= 0
 	})
+	return name
+}
+
+func (f *fixture) kill(name string) {
+	f.t.Helper()
 	const killed = `{"status": {"phase": "Failed", "containerStatuses": [{"name": "worker", "state": {"terminated": {"exitCode": 137, "reason": "OOMKilled"}}}]}}`
 	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: name}}
 	f.must(f.cluster.Admin().Patch(f.t.Context(), pod, types.MergePatchType, []byte(killed), backend.PatchOptions{Status: true}))
@@ -48,6 +57,22 @@ func TestAKilledWorkerIsFollowedByOneThatFinishesOrRestores(t *testing.T) {
 			f.wantRows()
 		}
 	}
+}
+
+func TestAWorkerThatDiedWithItsNodeIsFollowedHoweverLongThatWasDown(t *testing.T) {
+	f := newFixture(t, 2)
+	f.release("proxy:bad")
+	name := f.runningWorker()
+	f.cluster.SetNodeReady("n1", false)
+	f.World.Advance(time.Hour)
+	f.stall()
+	f.wantRows("n1 Failed DeadlineExceeded")
+
+	f.kill(name)
+	f.cluster.SetNodeReady("n1", true)
+	f.runFor(5 * time.Minute)
+	f.wantRows("n1 Failed RolledBack")
+	f.wantTags("1 1")
 }
 
 func TestANodeThatKillsEveryWorkerFails(t *testing.T) {

@@ -174,9 +174,11 @@ func (p *planner) judge(m *member) {
 	case w == nil:
 	case w.Status.Phase == corev1.PodSucceeded && well:
 		m.row = nil
-	case m.is(Upgrading) && wasKilled(w) && m.row.Restarts < maxRestarts:
+	case (m.is(Upgrading) || m.row.Reason == ReasonDeadlineExceeded) && wasKilled(w) && m.row.Restarts < maxRestarts:
 		// The new manifest may be in place with nobody watching it. The next worker has the
-		// same slot, and waits for no pause or window.
+		// same slot, and waits for no pause or window. A node that was down for long reports
+		// its killed worker only after the deadline.
+		m.row.Phase, m.row.Reason, m.row.Message = Upgrading, "", ""
 		m.row.Attempt = canonical.Hash([]string{m.row.Attempt, string(w.UID)})
 		m.row.Restarts++
 	case w.Status.Phase == corev1.PodFailed:
