@@ -54,6 +54,19 @@ func TestAFailedRunKeyRunsAgainOnlyForAHigherTry(t *testing.T) {
 	f.wantRan("first", "retry", "second-retry")
 }
 
+func TestAMendedOperationIsToldWhichTryItNeeds(t *testing.T) {
+	f := newFixture(t, sim.New())
+	f.world.CrashImage("tools:1")
+	f.add("first").RunKey = "upgrade"
+	f.finish()
+	mended := f.add("mended")
+	mended.RunKey, mended.Image = "upgrade", "tools:2"
+	f.finish()
+	if !strings.Contains(mended.Status.Message, "try: 1") {
+		t.Errorf("the message is %q", mended.Status.Message)
+	}
+}
+
 func TestAWindowHoldsAnOperationAndNotTheQueue(t *testing.T) {
 	f := newFixture(t, sim.New())
 	nightly := f.add("a-nightly")

@@ -184,15 +184,14 @@ func (p *pass) track(name string, uid types.UID) {
 // alreadyRan ends an operation whose run key is used. It shares the first one's
 // success only if it would have done the same.
 func (p *pass) alreadyRan(first run, digest string) {
+	outcome, message := cmp.Or(first.Outcome, Failed), first.Owner+" has run under this key"
 	if first.Digest != digest {
-		p.end(Failed, ReasonAlreadyRan, first.Owner+" has run under this key, with another spec")
-		return
+		outcome, message = Failed, message+", with another spec"
 	}
-	if first.Outcome == Succeeded {
-		p.end(Succeeded, ReasonAlreadyRan, first.Owner+" has run under this key")
-		return
+	if first.Outcome != Succeeded {
+		message += fmt.Sprintf("; to run it again, create an operation with try: %d", first.Try+1)
 	}
-	p.end(Failed, ReasonAlreadyRan, fmt.Sprintf("%s has run under this key; to run it again, create an operation with try: %d", first.Owner, first.Try+1))
+	p.end(outcome, ReasonAlreadyRan, message)
 }
 
 // bound ends an operation that cannot be prepared, at once or after its timeout: it
