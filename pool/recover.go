@@ -32,21 +32,37 @@ func (p *pass) readLastGood(wanted string) *template {
 	return &lastGood
 }
 
-// isInDoubt reports whether the spec's template has failed in a pool, or has been tried and
-// has worked in none. A StatefulSet has no deadline, so the second is how it fails.
+// isInDoubt reports whether the spec's template has failed in a pool, or is being tried and
+// has worked in none. The second is how it fails in a StatefulSet, which has no deadline, and
+// where the cluster refuses it.
 func (p *planner) isInDoubt() bool {
 	var tried, worked bool
 	for _, m := range p.order {
-		if m.rendering == nil || m.live == nil || m.live.hash() != m.hash || m.vacant {
+		if m.rendering == nil || m.vacant {
+			continue
+		}
+		tried = tried || m.row.Updating
+		if m.live == nil || m.live.hash() != m.hash {
 			continue
 		}
 		if m.row.Updating && m.live.Health.State == workload.Degraded {
 			return true
 		}
-		tried = tried || m.row.Updating
-		worked = worked || m.healthy() && m.live.Replicas > 0
+		worked = worked || m.healthy() && m.live.Replicas > 0 && p.isChanged(m)
 	}
 	return tried && !worked
+}
+
+// isChanged is false for a pool whose patches undo the edit, so that it proves nothing.
+func (p *planner) isChanged(m *member) bool {
+	old, err := p.renderLastGood(m)
+	return err != nil || old.hash != m.hash
+}
+
+func (p *planner) renderLastGood(m *member) (*rendering, error) {
+	target := m.Target
+	target.Revision = p.req.Status.CurrentRevision
+	return p.memo.render(p.lastGood, target)
 }
 
 // fallBack reports whether a pool that is new, or was just made, is to have the last good
@@ -58,9 +74,7 @@ func (p *planner) fallBack(m *member) bool {
 	if m.live != nil {
 		return m.live.Revision == p.req.Status.CurrentRevision && m.live.hash() != m.hash && !m.vacant
 	}
-	target := m.Target
-	target.Revision = p.req.Status.CurrentRevision
-	old, err := p.memo.render(p.lastGood, target)
+	old, err := p.renderLastGood(m)
 	if err != nil || !sameSelector(old.pods, m.pods) { // Its patches may be for the new template alone.
 		return false
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/kubeconvoy/convoy/backend"
 	"github.com/kubeconvoy/convoy/backend/sim"
 	"github.com/kubeconvoy/convoy/backend/window"
+	"github.com/kubeconvoy/convoy/backend/workload"
 	"github.com/kubeconvoy/convoy/pool"
 )
 
@@ -78,4 +79,56 @@ func TestWindowsHoldUpdatesPoolByPool(t *testing.T) {
 	}
 	f.settle()
 	f.wantPods("a:[web:2:3] b:[web:2:2]")
+}
+
+func (f *fixture) deleteWorkload(name string) {
+	obj := map[string]backend.Object{"Deployment": &appsv1.Deployment{}, "StatefulSet": &appsv1.StatefulSet{}}[f.kind]
+	obj.SetNamespace("default")
+	obj.SetName(f.row(name).Workload)
+	f.must(f.admin.Delete(f.t.Context(), obj, backend.DeleteOptions{Propagation: metav1.DeletePropagationBackground}))
+}
+
+func TestARecreatedPoolGetsTheLastGoodTemplateHoweverTheSpreadWasStopped(t *testing.T) {
+	for name, stop := range map[string]func(*fixture){
+		"the failed pool's workload is deleted too": func(f *fixture) {
+			f.release("web:bad")
+			f.runFor(15 * time.Minute)
+			f.deleteWorkload("a")
+		},
+		"a fix has not been tried yet": func(f *fixture) {
+			f.release("web:bad")
+			f.runFor(15 * time.Minute)
+			f.release("web:worse")
+		},
+		"the cluster refuses the template": func(f *fixture) {
+			first := f.row("a").Workload
+			f.World.Intercept(func(c sim.Call) error {
+				if c.IsWrite() && c.Name == first {
+					return apierrors.NewBadRequest("refused")
+				}
+				return nil
+			})
+			f.release("web:bad")
+			f.runFor(time.Minute)
+		},
+		"it is healthy only in a pool that it does not change": func(f *fixture) {
+			f.Spec.Pools[2].Patches = []workload.Patch{{Patch: raw(`{spec: {template: {spec: {containers: [{name: web, image: "web:0"}]}}}}`)}}
+			f.settle()
+			f.release("web:bad")
+			f.runFor(time.Minute)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, "a", "b", "c")
+			f.settle()
+			f.World.CrashImage("web:bad")
+			f.World.CrashImage("web:worse")
+			stop(f)
+			f.deleteWorkload("b")
+			f.runFor(time.Minute)
+			if images := f.images()["b"]; images["web:1"] != 2 || len(images) != 1 {
+				t.Errorf("its pods are %v", images)
+			}
+		})
+	}
 }
