@@ -86,12 +86,16 @@ func (p *planner) fallBack(m *member) bool {
 // Its controller never does, so a fix would not reach them. Without the right to, nothing happens.
 func (p *pass) replaceStuckPods(ctx context.Context) {
 	for _, m := range p.order {
-		if !m.row.Updating || m.rendering == nil || m.live == nil || m.healthy() || m.offline {
+		if m.rendering == nil || m.failure != nil || m.live == nil || m.healthy() || m.offline {
 			continue
 		}
 		set := m.live.Object
 		onDelete := peek.Text(set, "spec", "updateStrategy", "type") == string(appsv1.OnDeleteStatefulSetStrategyType)
 		if !manifest.Is(set, manifest.StatefulSet) || m.live.hash() != m.hash || !peek.Observed(set) || onDelete {
+			continue
+		}
+		// A pool whose first pods never came up gets a fix without a slot.
+		if !m.row.Updating && peek.Text(set, "status", "currentRevision") == peek.Text(set, "status", "updateRevision") {
 			continue
 		}
 		pods, err := p.cluster.List(ctx, manifest.Pod, backend.ListOptions{Namespace: set.GetNamespace(), Labels: m.pods, Live: true})
@@ -117,10 +121,19 @@ func stuckPods(set *unstructured.Unstructured, pods []*unstructured.Unstructured
 	if slices.ContainsFunc(broken, isUpdated) {
 		return nil
 	}
-	// Below the partition, a pod would come back as it is.
-	first := peek.Number(set, "spec", "ordinals", "start") + peek.Number(set, "spec", "updateStrategy", "rollingUpdate", "partition")
 	return slices.DeleteFunc(broken, func(pod *unstructured.Unstructured) bool {
 		ordinal, err := strconv.ParseInt(strings.TrimPrefix(pod.GetName(), set.GetName()+"-"), 10, 64)
-		return err != nil || ordinal < first
+		return err != nil || ordinal < firstUpdated(set)
 	})
+}
+
+// firstUpdated returns the lowest ordinal whose pod, once deleted, comes back with the newest
+// template. A lower one would come back as it is, and be deleted again before it was Ready.
+func firstUpdated(set *unstructured.Unstructured) int64 {
+	start := peek.Number(set, "spec", "ordinals", "start")
+	if rolling, _, _ := unstructured.NestedFieldNoCopy(set.Object, "spec", "updateStrategy", "rollingUpdate"); rolling == nil {
+		// The controller then counts the pods of the current revision, less the deleted one.
+		return start + peek.Number(set, "status", "currentReplicas") - 1
+	}
+	return start + peek.Number(set, "spec", "updateStrategy", "rollingUpdate", "partition")
 }

@@ -6,9 +6,11 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubeconvoy/convoy/backend"
 	"github.com/kubeconvoy/convoy/backend/sim"
@@ -130,5 +132,40 @@ func TestARecreatedPoolGetsTheLastGoodTemplateHoweverTheSpreadWasStopped(t *test
 				t.Errorf("its pods are %v", images)
 			}
 		})
+	}
+}
+
+func TestAStatefulSetWhoseFirstPodNeverCameUpGetsTheFix(t *testing.T) {
+	f := newFixture(t, "a")
+	f.kind = "StatefulSet"
+	f.World.CrashImage("web:bad")
+	f.release("web:bad")
+	f.runFor(time.Minute)
+	f.release("web:2")
+	f.runFor(5 * time.Minute)
+	f.wantPods("a:[web:2:2]")
+}
+
+// With a strategy that has a type and no rollingUpdate, Kubernetes makes a lower pod again as it was.
+func TestAnUnwellPodThatWouldComeBackAsItIsIsLeftAlone(t *testing.T) {
+	f := newFixture(t, "a")
+	f.kind, f.unguarded = "StatefulSet", true
+	release := func(image string) {
+		f.release(image)
+		f.edit(`"replicas":2`, `"replicas":2,"updateStrategy":{"type":"RollingUpdate"}`)
+	}
+	release("web:1")
+	f.settle()
+	first := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: f.row("a").Workload + "-0"}}
+	const unwell = `{"spec":{"containers":[{"name":"web","image":"web:unwell"}]}}`
+	f.World.CrashImage("web:unwell")
+	f.must(f.admin.Patch(t.Context(), first, types.StrategicMergePatchType, []byte(unwell), backend.PatchOptions{}))
+
+	release("web:2")
+	f.runFor(time.Minute)
+	for _, call := range f.writes() {
+		if call.Kind == "Pod" {
+			t.Errorf("it made the call %s", call)
+		}
 	}
 }
