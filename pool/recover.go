@@ -29,6 +29,9 @@ func (p *pass) readLastGood(wanted string) *template {
 	}
 	lastGood := *p.template
 	lastGood.manifest = &unstructured.Unstructured{Object: object}
+	if lastGood.manifest.GroupVersionKind() != p.template.manifest.GroupVersionKind() {
+		return nil // No pass would find a workload of that kind again.
+	}
 	return &lastGood
 }
 

@@ -169,3 +169,24 @@ func TestAnUnwellPodThatWouldComeBackAsItIsIsLeftAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestALastGoodTemplateOfAnotherKindIsNotUsed(t *testing.T) {
+	f := newFixture(t, "a", "b")
+	f.unguarded = true
+	f.settle()
+	f.deleteWorkload("a")
+	f.deleteWorkload("b")
+	f.cordon("b", true) // So that no StatefulSet becomes the current revision.
+	f.kind = "StatefulSet"
+	f.release("web:1")
+	f.runFor(time.Minute)
+
+	f.World.CrashImage("web:bad")
+	f.release("web:bad")
+	f.runFor(time.Minute)
+	f.deleteWorkload("b")
+	f.runFor(time.Minute)
+	if n := len(f.deployments()); n > 0 {
+		t.Errorf("there are %d Deployments", n)
+	}
+}
