@@ -29,24 +29,43 @@ func (p *pass) readLastGood(wanted string) *template {
 	}
 	lastGood := *p.template
 	lastGood.manifest = &unstructured.Unstructured{Object: object}
+	if lastGood.manifest.GroupVersionKind() != p.template.manifest.GroupVersionKind() {
+		return nil // No pass would find a workload of that kind again.
+	}
 	return &lastGood
 }
 
-// isInDoubt reports whether the spec's template has failed in a pool, or has been tried and
-// has worked in none. A StatefulSet has no deadline, so the second is how it fails.
+// isInDoubt reports whether the spec's template has failed in a pool, or is being tried and
+// has worked in none. The second is how it fails in a StatefulSet, which has no deadline, and
+// where the cluster refuses it.
 func (p *planner) isInDoubt() bool {
 	var tried, worked bool
 	for _, m := range p.order {
-		if m.rendering == nil || m.live == nil || m.live.hash() != m.hash || m.vacant {
+		if m.rendering == nil || m.vacant {
+			continue
+		}
+		tried = tried || m.row.Updating
+		if m.live == nil || m.live.hash() != m.hash {
 			continue
 		}
 		if m.row.Updating && m.live.Health.State == workload.Degraded {
 			return true
 		}
-		tried = tried || m.row.Updating
-		worked = worked || m.healthy() && m.live.Replicas > 0
+		worked = worked || m.healthy() && m.live.Replicas > 0 && p.isChanged(m)
 	}
 	return tried && !worked
+}
+
+// isChanged is false for a pool whose patches undo the edit, so that it proves nothing.
+func (p *planner) isChanged(m *member) bool {
+	old, err := p.renderLastGood(m)
+	return err != nil || old.hash != m.hash
+}
+
+func (p *planner) renderLastGood(m *member) (*rendering, error) {
+	target := m.Target
+	target.Revision = p.req.Status.CurrentRevision
+	return p.memo.render(p.lastGood, target)
 }
 
 // fallBack reports whether a pool that is new, or was just made, is to have the last good
@@ -58,9 +77,7 @@ func (p *planner) fallBack(m *member) bool {
 	if m.live != nil {
 		return m.live.Revision == p.req.Status.CurrentRevision && m.live.hash() != m.hash && !m.vacant
 	}
-	target := m.Target
-	target.Revision = p.req.Status.CurrentRevision
-	old, err := p.memo.render(p.lastGood, target)
+	old, err := p.renderLastGood(m)
 	if err != nil || !sameSelector(old.pods, m.pods) { // Its patches may be for the new template alone.
 		return false
 	}
@@ -72,12 +89,16 @@ func (p *planner) fallBack(m *member) bool {
 // Its controller never does, so a fix would not reach them. Without the right to, nothing happens.
 func (p *pass) replaceStuckPods(ctx context.Context) {
 	for _, m := range p.order {
-		if !m.row.Updating || m.rendering == nil || m.live == nil || m.healthy() || m.offline {
+		if m.rendering == nil || m.failure != nil || m.live == nil || m.healthy() || m.offline {
 			continue
 		}
 		set := m.live.Object
 		onDelete := peek.Text(set, "spec", "updateStrategy", "type") == string(appsv1.OnDeleteStatefulSetStrategyType)
 		if !manifest.Is(set, manifest.StatefulSet) || m.live.hash() != m.hash || !peek.Observed(set) || onDelete {
+			continue
+		}
+		// A pool whose first pods never came up gets a fix without a slot.
+		if !m.row.Updating && peek.Text(set, "status", "currentRevision") == peek.Text(set, "status", "updateRevision") {
 			continue
 		}
 		pods, err := p.cluster.List(ctx, manifest.Pod, backend.ListOptions{Namespace: set.GetNamespace(), Labels: m.pods, Live: true})
@@ -103,10 +124,19 @@ func stuckPods(set *unstructured.Unstructured, pods []*unstructured.Unstructured
 	if slices.ContainsFunc(broken, isUpdated) {
 		return nil
 	}
-	// Below the partition, a pod would come back as it is.
-	first := peek.Number(set, "spec", "ordinals", "start") + peek.Number(set, "spec", "updateStrategy", "rollingUpdate", "partition")
 	return slices.DeleteFunc(broken, func(pod *unstructured.Unstructured) bool {
 		ordinal, err := strconv.ParseInt(strings.TrimPrefix(pod.GetName(), set.GetName()+"-"), 10, 64)
-		return err != nil || ordinal < first
+		return err != nil || ordinal < firstUpdated(set)
 	})
+}
+
+// firstUpdated returns the lowest ordinal whose pod, once deleted, comes back with the newest
+// template. A lower one would come back as it is, and be deleted again before it was Ready.
+func firstUpdated(set *unstructured.Unstructured) int64 {
+	start := peek.Number(set, "spec", "ordinals", "start")
+	if rolling, _, _ := unstructured.NestedFieldNoCopy(set.Object, "spec", "updateStrategy", "rollingUpdate"); rolling == nil {
+		// The controller then counts the pods of the current revision, less the deleted one.
+		return start + peek.Number(set, "status", "currentReplicas") - 1
+	}
+	return start + peek.Number(set, "spec", "updateStrategy", "rollingUpdate", "partition")
 }
