@@ -30,7 +30,7 @@ TESTFLAGS    ?=
 DEEPCOPY_PACKAGES = $(sort $(dir $(shell grep -rlE --include='*.go' '^// \+kubebuilder:object:(generate|root)=true' .)))
 GENERATED = find . -name 'zz_generated.*' -o -path './examples/operator/crds/*' -o -path './examples/operator/rbac/*'
 
-.PHONY: help test race histories scale vet lint generate verify-generated verify-compat baseline e2e
+.PHONY: help test floor race histories scale vet lint generate verify-generated verify-compat baseline e2e
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-18s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -42,10 +42,12 @@ GO_TEST = GOGC=400 go test -timeout 20m
 test: ## Run the tests that need only Go.
 	$(GO_TEST) $(TESTFLAGS) $(PACKAGES)
 
-# The sweeps, the histories, and the tests that stop a rollout at every moment repeat the other
-# scenarios many times, which shows no new race. The test target runs them.
-race: ## Run them under the race detector.
-	$(GO_TEST) -race -skip 'TestFaultSweep|AtAnyMoment|TestChangingFleet' $(TESTFLAGS) $(PACKAGES)
+floor: ## Run the short tests on the oldest versions, which go.mod names.
+	GOWORK=off $(GO_TEST) -short $(TESTFLAGS) $(PACKAGES)
+
+# The long tests repeat the other scenarios many times, which shows no new race.
+race: ## Run the short tests under the race detector.
+	$(GO_TEST) -race -short $(TESTFLAGS) $(PACKAGES)
 
 HISTORIES ?= 20m
 
@@ -81,7 +83,7 @@ verify-generated: | $(CONTROLLER_GEN) ## Fail if generated files or go.mod were 
 		exit 1; \
 	fi
 	go mod tidy -diff
-	go -C internal/testbed/etcd mod tidy -diff
+	GOWORK=off go -C internal/testbed/etcd mod tidy -diff
 
 BASELINE = go run ./internal/compat/baseline -controller-gen $(CONTROLLER_GEN)
 
@@ -127,7 +129,7 @@ $(KUBE_BIN)/kube-apiserver:
 	$(call conda,$(CACHE)/kube-$(KUBE_VERSION),kubernetes-server=$(KUBE_VERSION) kubernetes-client=$(KUBE_VERSION),CONVOY_E2E_BIN)
 
 $(ETCD):
-	go -C internal/testbed/etcd build -o $@ .
+	GOWORK=off go -C internal/testbed/etcd build -o $@ .
 
 $(CACHE)/e2e-$(KUBE_VERSION)-$(ETCD_VERSION): | $(KUBE_BIN)/kube-apiserver $(ETCD)
 	mkdir -p $@

@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 )
 
 // The API server's limits.
@@ -25,9 +24,12 @@ func validStatus(status metav1.ConditionStatus) metav1.ConditionStatus {
 	return metav1.ConditionUnknown
 }
 
+// reasonPattern is that of the API server.
+var reasonPattern = regexp.MustCompile(`^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$`)
+
 // validReason returns a valid reason as it is, and any other in camel case.
 func validReason(reason string) string {
-	if len(reason) <= maxReasonBytes && len(validation.IsValidConditionReason(reason)) == 0 {
+	if len(reason) <= maxReasonBytes && reasonPattern.MatchString(reason) {
 		return reason
 	}
 	var b strings.Builder

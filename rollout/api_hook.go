@@ -76,10 +76,10 @@ const (
 type HookScope string
 
 const (
-	// EachCluster hooks run in every cluster, also in one that joins later.
-	EachCluster HookScope = "EachCluster"
-	// Fleet hooks run in one cluster for all, as the migration of a shared database must.
-	Fleet HookScope = "Fleet"
+	// ScopeEachCluster hooks run in every cluster, also in one that joins later.
+	ScopeEachCluster HookScope = "EachCluster"
+	// ScopeFleet hooks run in one cluster for all, as the migration of a shared database must.
+	ScopeFleet HookScope = "Fleet"
 )
 
 // HookRun is how far a cluster, or the fleet, has come through the hooks of one event.

@@ -9,8 +9,8 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	apicontent "k8s.io/apimachinery/pkg/api/validate/content"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	pathvalidation "k8s.io/apimachinery/pkg/api/validation/path"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
@@ -145,7 +145,7 @@ func validateObject(obj *unstructured.Unstructured, path *field.Path) field.Erro
 	if errs := convert(head, &secret, path); len(errs) > 0 {
 		return errs
 	}
-	validName := func(name string, _ bool) []string { return apicontent.IsPathSegmentName(name) }
+	validName := func(name string, _ bool) []string { return pathvalidation.IsValidPathSegmentName(name) } //nolint:staticcheck // Its successor needs k8s.io v0.36.
 	if group := obj.GroupVersionKind().Group; group == manifest.Deployment.Group || group == manifest.Job.Group {
 		validName = apivalidation.NameIsDNSSubdomain
 	}

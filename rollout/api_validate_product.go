@@ -76,7 +76,7 @@ func (s *Spec) validateHookFields(root *field.Path) (errs field.ErrorList) {
 		if !isSet(hook.Job) && len(hook.Objects) == 0 {
 			errs = append(errs, field.Required(path.Child("job"), "there must be a Job or objects"))
 		}
-		errs = slices.Concat(errs, oneOf(hook.Scope, path.Child("scope"), EachCluster, Fleet), atMost(hook.Objects, maxHookObjects, path.Child("objects")))
+		errs = slices.Concat(errs, oneOf(hook.Scope, path.Child("scope"), ScopeEachCluster, ScopeFleet), atMost(hook.Objects, maxHookObjects, path.Child("objects")))
 	}
 	return errs
 }
@@ -129,15 +129,15 @@ func (s *Spec) validateProduct(r *rendering, root *field.Path) (errs field.Error
 
 func (s *Spec) validateFurtherWorkload(sizing Sizing, obj *unstructured.Unstructured, root, path *field.Path) field.ErrorList {
 	errs := slices.Concat(
-		oneOf(sizing, path.Child("sizing"), Fixed, Share, Autoscaled),
-		validateWorkload(obj, sizing == Share, path.Child("manifest")),
+		oneOf(sizing, path.Child("sizing"), SizingFixed, SizingShare, SizingAutoscaled),
+		validateWorkload(obj, sizing == SizingShare, path.Child("manifest")),
 		manifest.ValidateSteered(s.Drift, obj, root.Child("drift")),
 	)
 	switch {
-	case sizing != Share && sizing != Autoscaled:
+	case sizing != SizingShare && sizing != SizingAutoscaled:
 	case !manifest.HasReplicas(obj):
 		errs = append(errs, field.Forbidden(path.Child("sizing"), "needs a workload that has replicas"))
-	case sizing == Share && s.Autoscaled:
+	case sizing == SizingShare && s.Autoscaled:
 		errs = append(errs, field.Forbidden(path.Child("sizing"), "with autoscaled, a share is only the size that the main workload starts with"))
 	}
 	if value := peek.Value(obj, "spec", "replicas"); value != nil {

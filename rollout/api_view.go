@@ -25,7 +25,22 @@ type View struct {
 	unreadable map[Collection]error
 }
 
-var errNoView = errors.New("a rollout.View works only as a Reconciler hands it to an Engine")
+var errNoView = errors.New("a rollout.View comes from a Reconciler, or from NewView")
+
+// NewView returns a view of the owner's objects in one cluster, with which a test can call
+// an [Engine] directly. Let a [Reconciler] with the same options deliver those objects.
+// A View remembers what it has read, so take a new one for each call of Plan.
+func NewView(client backend.ClusterClient, owner backend.Owner, opts backend.Options) *View {
+	cluster := &apply.Cluster{Client: client, Owner: owner, Package: packageName, Options: opts.WithDefaults()}
+	return newView(cluster, true, func(*unstructured.Unstructured) bool { return false })
+}
+
+func newView(cluster *apply.Cluster, live bool, isNamed func(*unstructured.Unstructured) bool) *View {
+	return &View{
+		cluster: cluster, live: live, isNamed: isNamed,
+		lists: map[Collection][]*unstructured.Unstructured{}, unreadable: map[Collection]error{},
+	}
+}
 
 // Owned returns the owner's objects of one kind, without those that another controller
 // has merely copied its labels to. Asking again costs no request.

@@ -25,13 +25,13 @@ type Workload struct {
 type Sizing string
 
 const (
-	// Fixed workloads have their manifest's count in every cluster. Like a share, a
+	// SizingFixed workloads have their manifest's count in every cluster. Like a share, a
 	// new count applies at once, and an abort does not take it back.
-	Fixed Sizing = "Fixed"
-	// Share workloads have each cluster's share, as [Spec.Workload] has.
-	Share Sizing = "Share"
-	// Autoscaled workloads start with their manifest's count, and are then left to an autoscaler.
-	Autoscaled Sizing = "Autoscaled"
+	SizingFixed Sizing = "Fixed"
+	// SizingShare workloads have each cluster's share, as [Spec.Workload] has.
+	SizingShare Sizing = "Share"
+	// SizingAutoscaled workloads start with their manifest's count, and are then left to an autoscaler.
+	SizingAutoscaled Sizing = "Autoscaled"
 )
 
 // OrderAnnotation holds an integer on a workload or an object of a spec. The default

@@ -115,9 +115,9 @@ func (c *comparison) asApplied(rendered, live *unstructured.Unstructured) *unstr
 		return obj
 	}
 	switch w := c.update.workloads[i]; {
-	case live != nil && (w.sizing == Autoscaled || w.main && c.spec.Autoscaled):
+	case live != nil && (w.sizing == SizingAutoscaled || w.main && c.spec.Autoscaled):
 		manifest.Set(obj, peek.Number(live, "spec", "replicas"), "spec", "replicas")
-	case w.sizing == Share:
+	case w.sizing == SizingShare:
 		manifest.Set(obj, int64(c.row.Replicas), "spec", "replicas")
 	}
 	if c.row.OrdinalStart != nil && rendered == c.update.workload {

@@ -36,7 +36,7 @@ func (m *member) read(ctx context.Context, live bool, inspect func(context.Conte
 	if m.down != nil {
 		return &report{err: m.down, live: live}
 	}
-	view := &View{cluster: &m.Cluster, live: live, isNamed: m.isNamed, lists: map[Collection][]*unstructured.Unstructured{}, unreadable: map[Collection]error{}}
+	view := newView(&m.Cluster, live, m.isNamed)
 	r, err := inspect(ctx, view)
 	if err != nil {
 		r = report{err: err}

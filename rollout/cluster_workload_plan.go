@@ -76,7 +76,7 @@ func revisionOfAny(objects []*unstructured.Unstructured) string {
 
 // countsTowardsShare leaves out a workload that the attempt adds, which has yet to get the share.
 func (w *workloadInspection) countsTowardsShare() bool {
-	return w.slot == nil || w.slot.sizing == Share && (w.slot.stable != nil || w.stable == nil)
+	return w.slot == nil || w.slot.sizing == SizingShare && (w.slot.stable != nil || w.stable == nil)
 }
 
 // plan has the workload's next move worked out.

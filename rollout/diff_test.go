@@ -55,7 +55,7 @@ func TestDiffFindsNothingInASettledFleet(t *testing.T) {
 		"several workloads": func(f *fixture) {
 			f.Spec.Workloads = []rollout.Workload{
 				{Manifest: runner("StatefulSet", "db:1", 2)}, {Manifest: runner("Job", "seed:1", 0)},
-				{Manifest: runner("Deployment", "worker:1", 2), Sizing: rollout.Autoscaled},
+				{Manifest: runner("Deployment", "worker:1", 2), Sizing: rollout.SizingAutoscaled},
 			}
 			f.Spec.Hooks = []rollout.Hook{hook("migrate:1", before...)}
 		},

@@ -73,7 +73,7 @@ func newProductHistory(t testing.TB, rt *rapid.T) *productHistory {
 	h.Spec.Versioned = webConfig
 	h.publish(edition{tags: map[string]int{"web": 0, "worker": 0, "store": 0}})
 	if rapid.Bool().Draw(rt, "the workers have the share") {
-		h.Spec.Workloads[0].Sizing = rollout.Share
+		h.Spec.Workloads[0].Sizing = rollout.SizingShare
 	}
 	h.World.OnChange(h.checkAfterChange)
 	h.settle()

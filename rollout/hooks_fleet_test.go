@@ -56,7 +56,7 @@ func TestAClusterDoesNotReturnToTheStableRevisionWhileTheNextOnesHooksRun(t *tes
 	p := newProduct(t, 2)
 	p.settle()
 	p.release("web:2")
-	p.hooks(fleetHook("migrate:2", before...), slow("check:2", rollout.EachCluster, after...))
+	p.hooks(fleetHook("migrate:2", before...), slow("check:2", rollout.ScopeEachCluster, after...))
 	p.untilRunning("eu", "check:2")
 	p.World.Advance(time.Minute)
 	p.wantRunning(pods{"web:2": {2}, "check:2": {1}})
@@ -122,7 +122,7 @@ func TestAFleetHookAfterThePodsMissesItsDeadlineDespiteAFailureBudget(t *testing
 	p.Spec.MaxFailedClusters, p.Spec.AutoRollback, p.Spec.ProgressDeadlineSeconds = intstr.FromInt32(1), true, 60
 	p.settle()
 	p.release("web:2")
-	p.hooks(slow("announce:2", rollout.Fleet, after...))
+	p.hooks(slow("announce:2", rollout.ScopeFleet, after...))
 	p.runFor(15 * time.Minute)
 	if a := p.Status.Attempt; a.Phase != rollout.Aborted {
 		t.Errorf("after 15 deadlines the phase is %s, stalled is %v, and the deadline %+v; Ready: %s", a.Phase, p.stalled(), a.Deadline, p.ready().Message)
@@ -179,7 +179,7 @@ func TestAPauseStartsNoPodThatAHookStillHolds(t *testing.T) {
 	p := newProduct(t, 2, 2)
 	p.settle()
 	p.release("web:2")
-	p.hooks(slow("migrate:2", rollout.Fleet, before...), hook("prepare:2", before...))
+	p.hooks(slow("migrate:2", rollout.ScopeFleet, before...), hook("prepare:2", before...))
 	p.untilRunning("eu", "migrate:2")
 	p.Spec.Paused = true
 	p.runFor(time.Minute)
@@ -191,7 +191,7 @@ func TestAPauseStartsNoPodThatAHookStillHolds(t *testing.T) {
 func TestAFleetHookThatNeverStartedAbortsNothingWhenItsClusterLeaves(t *testing.T) {
 	p := newProduct(t, 1, 1)
 	p.letSlowHooksEnd("us")
-	p.hooks(slow("prepare:1", rollout.Fleet, before...))
+	p.hooks(slow("prepare:1", rollout.ScopeFleet, before...))
 	p.runFor(time.Minute)
 	p.leave("eu")
 	p.rescale(2)

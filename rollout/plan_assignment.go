@@ -100,7 +100,7 @@ func (a assignment) narrowedTo(s slot) assignment {
 	}
 	a.spec, a.slots, a.hasSiblings = &spec, nil, true
 	a.row.Jobs = slices.Concat(a.row.Jobs, part.Jobs)
-	if s.sizing != Share {
+	if s.sizing != SizingShare {
 		a.row.Replicas, a.row.Surplus, a.share = part.Replicas, 0, s.count()
 	}
 	a.row.Canary, a.row.Promoted = min(part.Canary, a.row.size()), part.Promoted

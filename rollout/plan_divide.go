@@ -1,13 +1,12 @@
 package rollout
 
 import (
-	"cmp"
 	"maps"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/kubeconvoy/convoy/internal/amount"
+	"github.com/kubeconvoy/convoy/internal/steps"
 	"github.com/kubeconvoy/convoy/replica"
 )
 
@@ -99,13 +98,7 @@ func divideByName(total int32, targets []replica.Target, opts replica.Options) (
 
 // inOrder returns a copy of clusters with those that are named first.
 func inOrder(clusters []Cluster, names []string) []Cluster {
-	place := map[string]int{}
-	for i, name := range names {
-		place[name] = i - len(names)
-	}
-	clusters = slices.Clone(clusters)
-	slices.SortStableFunc(clusters, func(a, b Cluster) int { return cmp.Compare(place[a.Name], place[b.Name]) })
-	return clusters
+	return steps.InOrder(clusters, names, func(c Cluster) string { return c.Name })
 }
 
 // scaled resolves a count, or a percent that rounds up, to at most total.

@@ -91,7 +91,7 @@ func (p *planner) takeAutoscaledSizes() {
 			row.Replicas = autoscaledSize(row.Replicas, row.Canary, c.size)
 		}
 		for i := range row.Workloads {
-			if w := &row.Workloads[i]; w.Sizing == Autoscaled {
+			if w := &row.Workloads[i]; w.Sizing == SizingAutoscaled {
 				w.Replicas = autoscaledSize(w.Replicas, w.Canary, c.workloads[w.key()].size)
 			}
 		}

@@ -1,11 +1,11 @@
 package rollout
 
 import (
-	"fmt"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kubeconvoy/convoy/internal/steps"
 )
 
 // advanceAttempt takes an attempt that is under way as far as the reports allow.
@@ -142,8 +142,7 @@ func (p *planner) passStepWhenDue() error {
 func (p *planner) notePodsAvailable() {
 	if a := p.status.Attempt; a.AvailableSince == nil {
 		p.gates = GateResult{} // They were asked about some of the pods, and must pass on all.
-		// A stored time has whole seconds. Rounding up never cuts a soak short.
-		a.AvailableSince = &metav1.Time{Time: p.now.Add(time.Second - 1).Truncate(time.Second)}
+		a.AvailableSince = steps.SoakStart(p.now)
 	}
 }
 
@@ -194,7 +193,7 @@ func currentStep(a *Attempt, steps []Step) Step {
 }
 
 // approvalToken is the value that approves the attempt's current step, and no other.
-func (a *Attempt) approvalToken() string { return fmt.Sprintf("%s/%d", a.ID, a.Step) }
+func (a *Attempt) approvalToken() string { return steps.Approval(a.ID, a.Step) }
 
 func (a *Attempt) resetTimers() { a.AvailableSince, a.Deadline = nil, Deadline{} }
 
@@ -208,9 +207,8 @@ func (p *planner) gatesPass() bool {
 
 // soakLeft returns how much longer a step that is soaking has to.
 func (p *planner) soakLeft() time.Duration {
-	soak := seconds(p.step().SoakSeconds)
-	if soak == 0 || p.status.Attempt.AvailableSince == nil {
+	if p.status.Attempt == nil {
 		return 0
 	}
-	return p.status.Attempt.AvailableSince.Add(soak).Sub(p.now)
+	return steps.SoakLeft(p.status.Attempt.AvailableSince, p.step().SoakSeconds, p.now)
 }

@@ -17,7 +17,7 @@ import (
 // keepsSurplus reports whether shares count pods that serve. Jobs and DaemonSets have
 // none such, and an autoscaler makes up for a loss by itself.
 func keepsSurplus(spec *Spec, wanted *revision) bool {
-	hasShare := func(w *renderedWorkload) bool { return w.sizing == Share }
+	hasShare := func(w *renderedWorkload) bool { return w.sizing == SizingShare }
 	return !spec.Autoscaled && slices.ContainsFunc(wanted.render(Cluster{}).workloads, hasShare)
 }
 

@@ -109,7 +109,7 @@ func (p *planner) countsPods(s slot, cluster string) bool {
 }
 
 func (s slot) autoscaled(spec *Spec) bool {
-	return s.sizing == Autoscaled || s.main && spec.Autoscaled
+	return s.sizing == SizingAutoscaled || s.main && spec.Autoscaled
 }
 
 // podsToTry returns a workload's size in a cluster, or 1 for a kind that has none.

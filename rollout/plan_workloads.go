@@ -31,7 +31,7 @@ func (c *ClusterStatus) workload(key workloadKey) *WorkloadStatus {
 
 // replicasOf returns how many pods a workload is to have, apart from any surplus.
 func (c *ClusterStatus) replicasOf(w *WorkloadStatus) int32 {
-	if w.Sizing == Share {
+	if w.Sizing == SizingShare {
 		return c.Replicas
 	}
 	return w.Replicas
@@ -59,12 +59,12 @@ func (p *planner) syncWorkloadRows() {
 func syncedWorkloadRow(row *ClusterStatus, s slot) WorkloadStatus {
 	w := *row.workload(s.workloadKey)
 	// The labels that overrides select a leaving cluster by have left with it.
-	keepsSize := w.Replicas > 0 && (s.sizing == Autoscaled || row.leaves())
-	if !keepsSize && s.sizing != Share {
+	keepsSize := w.Replicas > 0 && (s.sizing == SizingAutoscaled || row.leaves())
+	if !keepsSize && s.sizing != SizingShare {
 		w.Replicas = s.count()
 	}
 	w.Sizing = s.sizing
-	if w.Sizing == Fixed {
+	if w.Sizing == SizingFixed {
 		w.Sizing = ""
 	}
 	for _, version := range []*renderedWorkload{s.stable, s.update} {
@@ -158,7 +158,7 @@ func hasItsTurn(row, wanted ClusterStatus) bool {
 
 // hasFixedWorkloads reports whether the row has pods that no surplus accounts for.
 func (c *ClusterStatus) hasFixedWorkloads() bool {
-	return slices.ContainsFunc(c.Workloads, func(w WorkloadStatus) bool { return w.Sizing != Share })
+	return slices.ContainsFunc(c.Workloads, func(w WorkloadStatus) bool { return w.Sizing != SizingShare })
 }
 
 // totals returns the row's pods over all its workloads.

@@ -95,7 +95,7 @@ func hook(image string, events ...rollout.HookEvent) rollout.Hook {
 
 func fleetHook(image string, events ...rollout.HookEvent) rollout.Hook {
 	h := hook(image, events...)
-	h.Scope = rollout.Fleet
+	h.Scope = rollout.ScopeFleet
 	return h
 }
 

@@ -47,12 +47,12 @@ func (c *content) empty() bool {
 // the revision has all but the data. The key is for [secretHash].
 func revisionData(spec Spec, namespace string, key []byte) (data map[string]any, secrets []*unstructured.Unstructured, err error) {
 	d := &specDecoder{namespace: namespace}
-	c := content{Overrides: spec.Overrides, Workload: d.workload(spec.Workload, Share), Objects: d.objects(spec.Objects)}
+	c := content{Overrides: spec.Overrides, Workload: d.workload(spec.Workload, SizingShare), Objects: d.objects(spec.Objects)}
 	for _, w := range spec.Workloads {
 		c.Workloads = append(c.Workloads, storedWorkload{Manifest: d.workload(w.Manifest, w.Sizing), Sizing: w.Sizing})
 	}
 	for _, h := range spec.Hooks {
-		c.Hooks = append(c.Hooks, storedHook{Events: h.Events, Scope: h.Scope, Job: d.workload(h.Job, Fixed), Objects: d.objects(h.Objects), DeleteWhen: h.DeleteWhen})
+		c.Hooks = append(c.Hooks, storedHook{Events: h.Events, Scope: h.Scope, Job: d.workload(h.Job, SizingFixed), Objects: d.objects(h.Objects), DeleteWhen: h.DeleteWhen})
 	}
 	for _, target := range spec.Versioned {
 		version := storedVersion{Kind: target.Kind, Name: target.Name}
@@ -89,7 +89,7 @@ func (d *specDecoder) workload(raw runtime.RawExtension, sizing Sizing) map[stri
 	case err != nil:
 		d.err = cmp.Or(d.err, err)
 		return nil
-	case sizing != Share:
+	case sizing != SizingShare:
 	case manifest.Is(obj, manifest.Deployment, manifest.StatefulSet, manifest.ReplicaSet):
 		unstructured.RemoveNestedField(obj.Object, "spec", "replicas")
 	case peek.Value(obj, "spec", "replicas") != nil: // Only a custom kind needs a sign that it has replicas at all.

@@ -84,19 +84,19 @@ func (r *revision) copyOfManifests() *rendering {
 	out := &rendering{revision: r.name, workload: copyOf(r.Workload), objects: copiesOf(r.Objects)}
 	addWorkload := func(obj *unstructured.Unstructured, sizing Sizing) {
 		if !manifest.HasReplicas(obj) {
-			sizing = Fixed
+			sizing = SizingFixed
 		}
 		w := &renderedWorkload{workloadKey: keyOf(obj), main: obj == out.workload, sizing: sizing, alone: out.with(obj)}
 		out.workloads = append(out.workloads, w)
 	}
 	if out.workload != nil {
-		addWorkload(out.workload, Share)
+		addWorkload(out.workload, SizingShare)
 	}
 	for _, w := range r.Workloads {
-		addWorkload(copyOf(w.Manifest), cmp.Or(w.Sizing, Fixed))
+		addWorkload(copyOf(w.Manifest), cmp.Or(w.Sizing, SizingFixed))
 	}
 	for _, h := range r.Hooks {
-		hook := renderedHook{events: h.Events, fleet: h.Scope == Fleet, deleteWhen: h.DeleteWhen, job: copyOf(h.Job), objects: copiesOf(h.Objects)}
+		hook := renderedHook{events: h.Events, fleet: h.Scope == ScopeFleet, deleteWhen: h.DeleteWhen, job: copyOf(h.Job), objects: copiesOf(h.Objects)}
 		hook.name = cmp.Or(hook.job, hook.all()[0]).GetName()
 		out.hooks = append(out.hooks, hook)
 	}

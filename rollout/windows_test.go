@@ -70,7 +70,7 @@ func TestWhatHasStartedFinishesAndTheWayBackNeverWaits(t *testing.T) {
 }
 
 func TestNoHookRunsBeforeAWindowOpens(t *testing.T) {
-	for _, scope := range []rollout.HookScope{rollout.EachCluster, rollout.Fleet} {
+	for _, scope := range []rollout.HookScope{rollout.ScopeEachCluster, rollout.ScopeFleet} {
 		f := unguardedFixture(t, sim.New(), 1, 1)
 		f.Spec.ProgressDeadlineSeconds, f.Spec.AutoRollback = 60, true
 		f.settle()

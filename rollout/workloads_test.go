@@ -93,8 +93,8 @@ func TestAWorkloadMovesBetweenTheFieldsWithoutARestart(t *testing.T) {
 func TestAWorkloadHasItsCountAShareOrAnAutoscaler(t *testing.T) {
 	p := newProduct(t, 3, 0)
 	p.put(runner("Deployment", "fixed:1", 2))
-	p.put(runner("Deployment", "shared:1", 9)).Sizing = rollout.Share
-	p.put(runner("Deployment", "scaled:1", 1)).Sizing = rollout.Autoscaled
+	p.put(runner("Deployment", "shared:1", 9)).Sizing = rollout.SizingShare
+	p.put(runner("Deployment", "scaled:1", 1)).Sizing = rollout.SizingAutoscaled
 	p.settle()
 	p.wantRunning(pods{"web:1": {3, 0}, "fixed:1": {2, 2}, "shared:1": {3, 0}, "scaled:1": {1, 1}})
 
@@ -260,7 +260,7 @@ func TestAClusterLeavesOnlyOnceEveryWorkloadIsReplaced(t *testing.T) {
 
 func TestSharesMoveAsFastAsTheSlowestWorkloadThatHasThem(t *testing.T) {
 	p := newProduct(t, 3, 0)
-	p.put(runner("Deployment", "worker:1", 0, "envFrom: [{configMapRef: {name: local}}]")).Sizing = rollout.Share
+	p.put(runner("Deployment", "worker:1", 0, "envFrom: [{configMapRef: {name: local}}]")).Sizing = rollout.SizingShare
 	must(t, p.World.Member("eu").Admin().Create(t.Context(), configMapNamed("local"), backend.CreateOptions{}))
 	p.settle()
 	p.rescale(0, 3)
@@ -361,7 +361,7 @@ func TestABadProductIsRefusedWithTheFieldAndTheCause(t *testing.T) {
 		"spec.workloads[0].manifest: Duplicate":    func(p *product) { p.put(runner("Deployment", "web:2", 1)) },
 		"spec.workloads[0].manifest: Invalid":      func(p *product) { p.Spec.Workloads = []rollout.Workload{{}} },
 		"sizing: Unsupported":                      func(p *product) { p.put(runner("Deployment", "a:1", 1)).Sizing = "Big" },
-		"needs a workload that has replicas":       func(p *product) { p.put(runner("DaemonSet", "a:1", 1)).Sizing = rollout.Share },
+		"needs a workload that has replicas":       func(p *product) { p.put(runner("DaemonSet", "a:1", 1)).Sizing = rollout.SizingShare },
 		"replicas: Invalid value: must be a count": func(p *product) { p.put(runner("Deployment", "a:1", -1)) },
 		"must be an integer":                       func(p *product) { p.put(runner("Deployment", "a:1", 1, "order: first")) },
 		"spec.hooks[0].events: Required":           func(p *product) { p.hooks(hook("a:1")) },

@@ -2,6 +2,7 @@ package backendtest
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -146,7 +147,7 @@ func wantEqual[T any](f *fixture, what string, got, want T) {
 func managersOf(obj metav1.Object, key string) []string {
 	var managers []string
 	for _, entry := range obj.GetManagedFields() {
-		if entry.FieldsV1 != nil && strings.Contains(entry.FieldsV1.GetRawString(), `"f:`+key+`"`) {
+		if fields, _ := json.Marshal(entry.FieldsV1); strings.Contains(string(fields), `"f:`+key+`"`) {
 			managers = append(managers, fmt.Sprintf("%s/%s", entry.Manager, entry.Operation))
 		}
 	}

@@ -9,7 +9,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/api/validate/content"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
@@ -41,7 +40,7 @@ func (d *discovery) resourceFor(ctx context.Context, gvk schema.GroupVersionKind
 // refresh asks the server.
 func (d *discovery) refresh(ctx context.Context, gvk schema.GroupVersionKind) (metav1.APIResource, error) {
 	// The apiVersion comes from a manifest, and is about to become a URL path.
-	if len(content.IsPathSegmentName(gvk.Group)) > 0 || len(content.IsPathSegmentName(gvk.Version)) > 0 {
+	if len(rest.IsValidPathSegmentName(gvk.Group)) > 0 || len(rest.IsValidPathSegmentName(gvk.Version)) > 0 {
 		return metav1.APIResource{}, noMatch(gvk)
 	}
 	ctx, cancel := context.WithTimeout(ctx, discoveryTimeout)

@@ -44,27 +44,27 @@ type Profiles struct {
 	// Version is that of [ProfileKind].
 	Version string
 	// Providers get the credentials. The first that a profile offers is used.
-	Providers []Provider
+	Providers []AccessProvider
 	// Allow permits what is otherwise refused with [ErrNotAllowed].
 	Allow Allow
 }
 
-// A Provider is the credential plugin for the access providers of one name. It is trusted.
-type Provider struct {
+// An AccessProvider is the credential plugin for the access providers of one name. It is trusted.
+type AccessProvider struct {
 	Name       string                  `json:"name"`
 	ExecConfig clientcmdapi.ExecConfig `json:"execConfig"`
 }
 
-// ReadProviders reads the file that ClusterProfile's consumers share, in JSON or YAML:
+// ReadAccessProviders reads the file that ClusterProfile's consumers share, in JSON or YAML:
 //
 //	{"providers": [{"name": "token", "execConfig": {"apiVersion": "…", "command": "…"}}]}
-func ReadProviders(path string) ([]Provider, error) {
+func ReadAccessProviders(path string) ([]AccessProvider, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
 	var file struct {
-		Providers []Provider `json:"providers"`
+		Providers []AccessProvider `json:"providers"`
 	}
 	if err := yaml.Unmarshal(data, &file); err != nil {
 		return nil, fmt.Errorf("reading the providers in %s: %w", path, err)
@@ -141,7 +141,7 @@ func (p *Profiles) offers(ctx context.Context, key types.NamespacedName) ([]offe
 	return slices.Concat(read.Status.AccessProviders, read.Status.CredentialProviders), nil
 }
 
-func (p *Profiles) config(cluster clientcmdv1.Cluster, provider Provider) (*rest.Config, error) {
+func (p *Profiles) config(cluster clientcmdv1.Cluster, provider AccessProvider) (*rest.Config, error) {
 	proxy, err := parseProxy(cluster.ProxyURL)
 	if err != nil {
 		return nil, err

@@ -33,7 +33,7 @@ func accessOf(t *testing.T, status string) (clientgo.Access, error) {
 	); err != nil {
 		t.Fatal(err)
 	}
-	source := &clientgo.Profiles{Client: hub, Providers: []clientgo.Provider{
+	source := &clientgo.Profiles{Client: hub, Providers: []clientgo.AccessProvider{
 		{Name: "first", ExecConfig: clientcmdapi.ExecConfig{Command: "first", Args: []string{"ours"}}},
 		{Name: "second", ExecConfig: clientcmdapi.ExecConfig{Command: "second"}},
 	}}
@@ -73,7 +73,7 @@ func TestProfileIsDistrusted(t *testing.T) {
 	}
 }
 
-func TestReadProviders(t *testing.T) {
+func TestReadAccessProviders(t *testing.T) {
 	const good = `{"providers": [{"name": "token", "execConfig": {"apiVersion": "client.authentication.k8s.io/v1", "command": "login", "provideClusterInfo": true}}]}`
 	for text, want := range map[string]string{
 		good: "", "\ufeff" + good + "\r\n": "",
@@ -83,7 +83,7 @@ func TestReadProviders(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		switch providers, err := clientgo.ReadProviders(path); {
+		switch providers, err := clientgo.ReadAccessProviders(path); {
 		case want == "" && (err != nil || !providers[0].ExecConfig.ProvideClusterInfo):
 			t.Errorf("%q gave %+v and the error %v", text, providers, err)
 		case want != "" && (err == nil || !strings.Contains(err.Error(), want)):

@@ -9,8 +9,8 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/api/validation"
+	pathvalidation "k8s.io/apimachinery/pkg/api/validation/path"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	metav1validation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/labels"
@@ -61,7 +61,7 @@ func validate(k *kind, obj backend.Object) field.ErrorList {
 func nameRule(k *kind) validation.ValidateNameFunc {
 	switch {
 	case k.gvk.Group == rbacv1.GroupName:
-		return func(name string, _ bool) []string { return content.IsPathSegmentName(name) }
+		return func(name string, _ bool) []string { return pathvalidation.IsValidPathSegmentName(name) } //nolint:staticcheck // Its successor needs k8s.io v0.36.
 	case k.gvk == namespaceKind, k.gvk == statefulSetKind, k.gvk == corev1.SchemeGroupVersion.WithKind("Service"):
 		return validation.NameIsDNSLabel
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -20,9 +21,14 @@ func (r reading) describe() string {
 	for _, c := range r.Clusters {
 		width = max(width, c.Replicas, c.UpdatedReplicas)
 	}
+	// The status of waves has clusters, and no pods.
+	countsPods := slices.ContainsFunc(r.Clusters, func(c rollout.ClusterStatus) bool { return c.Replicas+c.UpdatedReplicas > 0 })
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for _, c := range r.Clusters {
-		fmt.Fprintf(table, "  %s\t%s\t%d of %d updated, %d available", c.Name, bar(c, width), c.UpdatedReplicas, c.Replicas, c.AvailableReplicas)
+		fmt.Fprintf(table, "  %s", c.Name)
+		if countsPods {
+			fmt.Fprintf(table, "\t%s\t%d of %d updated, %d available", bar(c, width), c.UpdatedReplicas, c.Replicas, c.AvailableReplicas)
+		}
 		if why := cmp.Or(c.Message, c.Reason); why != "" {
 			fmt.Fprintf(table, "\t%s", why)
 		}

@@ -72,7 +72,7 @@ func (s memberSettings) source(cached client.Client, live client.Reader) (client
 		return &clientgo.Secrets{Client: controllerruntime.NewClient(cached, live), Namespace: s.secretNamespace, Format: s.secretFormat}, nil
 	}
 	if s.providerFile != "" {
-		providers, err := clientgo.ReadProviders(s.providerFile)
+		providers, err := clientgo.ReadAccessProviders(s.providerFile)
 		if err != nil {
 			return nil, fmt.Errorf("reading --clusterprofile-provider-file: %w", err)
 		}

@@ -99,7 +99,7 @@ func (c *Cluster) claimOldArms(ctx context.Context, want, seen *unstructured.Uns
 	if !slices.ContainsFunc(entries, c.isOurs) {
 		entries = append(entries, metav1.ManagedFieldsEntry{
 			Manager: c.Options.FieldManager, Operation: metav1.ManagedFieldsOperationApply,
-			APIVersion: want.GetAPIVersion(), FieldsType: "FieldsV1", FieldsV1: metav1.NewFieldsV1("{}"),
+			APIVersion: want.GetAPIVersion(), FieldsType: "FieldsV1", FieldsV1: fieldsV1([]byte("{}")),
 		})
 	}
 	changed := false
@@ -120,7 +120,7 @@ func (c *Cluster) claimOldArms(ctx context.Context, want, seen *unstructured.Uns
 		if err != nil {
 			return "", err
 		}
-		entries[i].FieldsV1 = metav1.NewFieldsV1(string(data))
+		entries[i].FieldsV1 = fieldsV1(data)
 		changed = changed || !after.Equals(before)
 	}
 	if !changed {
@@ -142,4 +142,11 @@ func withParents(set *fieldpath.Set) *fieldpath.Set {
 		}
 	})
 	return all
+}
+
+// fieldsV1 stands in for metav1.NewFieldsV1, which needs k8s.io v0.36.
+func fieldsV1(data []byte) *metav1.FieldsV1 {
+	fields := &metav1.FieldsV1{}
+	_ = fields.UnmarshalJSON(data) // It only keeps the bytes.
+	return fields
 }

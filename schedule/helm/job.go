@@ -73,7 +73,7 @@ func (j job) run(ctx context.Context, answer answerFunc) (output, error) {
 	if err := ctx.Err(); err != nil {
 		return output{}, err
 	}
-	files, err := j.render(ctx, chart, caps, answer)
+	files, err := j.render(chart, caps, answer)
 	return output{Version: version, Files: files}, err
 }
 

@@ -2,7 +2,6 @@ package helm
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -22,7 +21,7 @@ import (
 )
 
 // render returns the chart's CRDs, then its templates' output by name.
-func (j job) render(ctx context.Context, chart *chartv2.Chart, caps *common.Capabilities, answer answerFunc) ([]schedule.File, error) {
+func (j job) render(chart *chartv2.Chart, caps *common.Capabilities, answer answerFunc) ([]schedule.File, error) {
 	if err := checkInstallable(chart, caps); err != nil {
 		return nil, err
 	}
@@ -42,7 +41,8 @@ func (j job) render(ctx context.Context, chart *chartv2.Chart, caps *common.Capa
 		return nil, err
 	}
 	// An Engine that is not made by New has no cluster and no DNS.
-	texts, err := engine.Engine{CustomTemplateFuncs: answer.templateFuncs()}.RenderWithContext(ctx, chart, scope)
+	renderer := engine.Engine{CustomTemplateFuncs: answer.templateFuncs()}
+	texts, err := renderer.Render(chart, scope) //nolint:staticcheck // Helm 4.1 has no RenderWithContext, whose context only a cluster would use.
 	if err != nil {
 		return nil, err
 	}

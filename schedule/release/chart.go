@@ -86,9 +86,9 @@ func (c *chart) sizing(workload *unstructured.Unstructured) rollout.Sizing {
 	}
 	hasCount := peek.Value(workload, "spec", "replicas") != nil
 	if manifest.HasReplicas(workload) && (!hasCount || slices.ContainsFunc(c.objects, scales)) {
-		return rollout.Autoscaled
+		return rollout.SizingAutoscaled
 	}
-	return rollout.Fixed
+	return rollout.SizingFixed
 }
 
 // orderByWave makes Argo CD's sync wave the order of an object that has none.

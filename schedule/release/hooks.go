@@ -59,8 +59,8 @@ func hooksOf(objects, ordinary []*unstructured.Unstructured, namespace string) (
 
 func hookOf(obj *unstructured.Unstructured) (rollout.Hook, error) {
 	hook := rollout.Hook{Scope: rollout.HookScope(apply.Annotation(obj, HookScopeAnnotation))}
-	if !slices.Contains([]rollout.HookScope{"", rollout.EachCluster, rollout.Fleet}, hook.Scope) {
-		return rollout.Hook{}, fmt.Errorf("the annotation %s of %s %s must be %s or %s", HookScopeAnnotation, obj.GetKind(), obj.GetName(), rollout.EachCluster, rollout.Fleet)
+	if !slices.Contains([]rollout.HookScope{"", rollout.ScopeEachCluster, rollout.ScopeFleet}, hook.Scope) {
+		return rollout.Hook{}, fmt.Errorf("the annotation %s of %s %s must be %s or %s", HookScopeAnnotation, obj.GetKind(), obj.GetName(), rollout.ScopeEachCluster, rollout.ScopeFleet)
 	}
 
 	events := sets.New[rollout.HookEvent]()

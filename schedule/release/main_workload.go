@@ -79,7 +79,7 @@ func (c *chart) chooseMain(r *rollout.Request) error {
 
 	c.main = candidates[0]
 	c.workloads = slices.DeleteFunc(c.workloads, func(w *unstructured.Unstructured) bool { return w == c.main })
-	r.Spec.Autoscaled = c.sizing(c.main) == rollout.Autoscaled
+	r.Spec.Autoscaled = c.sizing(c.main) == rollout.SizingAutoscaled
 	count := int32(1)
 	if peek.Value(c.main, "spec", "replicas") != nil {
 		count = int32(peek.Number(c.main, "spec", "replicas")) // The scheduler has checked its range.

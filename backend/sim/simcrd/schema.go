@@ -41,7 +41,7 @@ func (s *schema) Normalize(obj *unstructured.Unstructured) (unknown []string) {
 
 func (s *schema) Validate(obj, old *unstructured.Unstructured) field.ErrorList {
 	ctx := context.Background()
-	errs := objectmeta.Validate(ctx, nil, obj.Object, s.structural, false)
+	errs := s.validateEmbeddedMetadata(ctx, obj)
 	if _, _, err := objectmeta.GetObjectMeta(obj.Object, false); err != nil {
 		errs = append(errs, field.Invalid(field.NewPath("metadata"), field.OmitValueType{}, err.Error()))
 	}
@@ -79,4 +79,18 @@ func blocksRules(err *field.Error) bool {
 	return slices.Contains([]field.ErrorType{
 		field.ErrorTypeNotSupported, field.ErrorTypeRequired, field.ErrorTypeTooLong, field.ErrorTypeTooMany, field.ErrorTypeTypeInvalid,
 	}, err.Type)
+}
+
+// validateEmbeddedMetadata calls objectmeta.Validate, which takes a context only in the newer
+// of the Kubernetes libraries that Convoy builds with.
+func (s *schema) validateEmbeddedMetadata(ctx context.Context, obj *unstructured.Unstructured) field.ErrorList {
+	type (
+		older = func(*field.Path, any, *structuralschema.Structural, bool) field.ErrorList
+		newer = func(context.Context, *field.Path, any, *structuralschema.Structural, bool) field.ErrorList
+	)
+	validate := any(objectmeta.Validate)
+	if validate, ok := validate.(older); ok {
+		return validate(nil, obj.Object, s.structural, false)
+	}
+	return validate.(newer)(ctx, nil, obj.Object, s.structural, false)
 }

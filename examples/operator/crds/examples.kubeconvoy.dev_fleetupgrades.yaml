@@ -555,6 +555,12 @@ spec:
                       description: Reason says, in a word, why it is not settled at
                         the wanted version.
                       type: string
+                    retries:
+                      description: |-
+                        Retries counts the retry commands that found it stuck. Work that runs only once should
+                        run again, at its turn, if it failed under a lower number.
+                      format: int32
+                      type: integer
                     version:
                       description: Version is the one that it may be given.
                       type: string
@@ -638,12 +644,6 @@ spec:
                 description: ObservedGeneration is the owner's generation that this
                   status describes.
                 format: int64
-                type: integer
-              retries:
-                description: |-
-                  Retries counts the retry commands that were carried out. Work that runs only once
-                  should run again, at its cluster's turn, if it failed under a lower number.
-                format: int32
                 type: integer
             type: object
         required:

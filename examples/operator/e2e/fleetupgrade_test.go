@@ -58,7 +58,6 @@ func TestFleetUpgradeTakesTwoHopsAndStopsAtAFailedCluster(t *testing.T) {
 	want := map[string]string{
 		"first kube_version=1.32.9 0": clusterops.ReasonComplete, "first kube_version=1.33.5 0": clusterops.ReasonComplete,
 		"old kube_version=1.31.9 0": "BackoffLimitExceeded",
-		"old kube_version=1.32.9 0": clusterops.ReasonPredecessorFailed, "old kube_version=1.33.5 0": clusterops.ReasonPredecessorFailed,
 	}
 	expect(want)
 
@@ -67,7 +66,7 @@ func TestFleetUpgradeTakesTwoHopsAndStopsAtAFailedCluster(t *testing.T) {
 	upgrade.Spec.Offered[0].Image, upgrade.Annotations = succeeds+":1", map[string]string{rollout.RetryAnnotation: upgrade.Status.Attempt.ID}
 	must(t, hub.Patch(t.Context(), upgrade, patch))
 	await(rollout.ReasonComplete)
-	for _, name := range []string{"old kube_version=1.31.9 1", "old kube_version=1.32.9 1", "old kube_version=1.33.5 1", "last kube_version=1.33.5 1"} {
+	for _, name := range []string{"old kube_version=1.31.9 1", "old kube_version=1.32.9 1", "old kube_version=1.33.5 1", "last kube_version=1.33.5 0"} {
 		want[name] = clusterops.ReasonComplete
 	}
 	expect(want)

@@ -1,4 +1,4 @@
-# Three clusters go from Kubernetes 1.31 or 1.32 to 1.33: first staging, then the others, two at
+# Three clusters go from Kubernetes 1.31 or 1.32 to 1.33: first the test ring, then the others, two at
 # a time. Nothing is really upgraded: the only host is the Job's own pod, and the playbook only
 # prints. For real machines, give each cluster its inventory and SSH key, and leave out action.
 apiVersion: v1
@@ -32,9 +32,9 @@ spec:
   action:
     playbookFrom: {configMap: rehearsal, key: upgrade.yml}
   clusters:
-    - {name: staging, version: 1.31.4, labels: {ring: test}, inputs: {inventory: {configMap: rehearsal}}}
-    - {name: north, version: 1.32.2, inputs: {inventory: {configMap: rehearsal}}}
-    - {name: south, version: 1.32.2, inputs: {inventory: {configMap: rehearsal}}}
+    - {name: rehearsal-staging, version: 1.31.4, labels: {ring: test}, inputs: {inventory: {configMap: rehearsal}}}
+    - {name: rehearsal-north, version: 1.32.2, inputs: {inventory: {configMap: rehearsal}}}
+    - {name: rehearsal-south, version: 1.32.2, inputs: {inventory: {configMap: rehearsal}}}
   waves:
     - clusters: {matchLabels: {ring: test}}
       soakSeconds: 5 # A real fleet would soak for days, or have approval: true.
