@@ -28,7 +28,7 @@ TESTFLAGS    ?=
 
 # Every package that asks for DeepCopy methods with a marker.
 DEEPCOPY_PACKAGES = $(sort $(dir $(shell grep -rlE --include='*.go' '^// \+kubebuilder:object:(generate|root)=true' .)))
-GENERATED = find . -name 'zz_generated.*' -o -path './examples/operator/crds/*' -o -path './examples/operator/rbac/*'
+GENERATED = find . -name 'zz_generated.*' -o -path './examples/*/crds/*' -o -path './examples/operator/rbac/*'
 
 .PHONY: help test floor race histories scale vet lint generate verify-generated verify-compat baseline e2e
 
@@ -68,10 +68,11 @@ vet: ## Run go vet, without and with the e2e and real-node tests.
 lint: | $(GOLANGCI_LINT) ## Run golangci-lint.
 	$(GOLANGCI_LINT) run $(PACKAGES)
 
-generate: | $(CONTROLLER_GEN) ## Write DeepCopy methods, and the example operator's CRDs and RBAC.
+generate: | $(CONTROLLER_GEN) ## Write DeepCopy methods, and the examples' CRDs and RBAC.
 	$(CONTROLLER_GEN) object $(addprefix paths=,$(DEEPCOPY_PACKAGES))
 	$(CONTROLLER_GEN) crd rbac:roleName=convoy-operator paths=./examples/operator/... \
 		output:crd:dir=examples/operator/crds output:rbac:dir=examples/operator/rbac
+	$(CONTROLLER_GEN) crd paths=./examples/tutorial output:crd:dir=examples/tutorial/crds
 
 verify-generated: | $(CONTROLLER_GEN) ## Fail if generated files or go.mod were out of date.
 	@before=$$($(GENERATED) | sort | xargs cksum) && \

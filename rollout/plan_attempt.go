@@ -6,7 +6,7 @@ import (
 )
 
 // This file has every change of an attempt's ID, revision, phase or step, and of the
-// stable revision. docs/contributing.md draws them.
+// stable revision. docs/rollout.md draws them.
 
 // attemptState is where an attempt stands. The status stores it as a phase and a step.
 type attemptState string

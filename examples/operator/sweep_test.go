@@ -64,7 +64,10 @@ func newWebApplication(name string, step rollout.Step) *v1alpha1.Application {
 func TestFaultSweepOfTheWholeManager(t *testing.T) {
 	test := wholeManager(t)
 	// A cluster that cannot be read is in the status, so a fault may cost a decision.
-	test.Excuses = []simmanager.Excuse{{Path: "/status/decision"}, {Path: "/metadata/annotations/kubeconvoy.dev~1decision"}}
+	// An attempt's ID has the number of the decision that started it.
+	test.Excuses = []simmanager.Excuse{
+		{Path: "/status/decision"}, {Path: "/metadata/annotations/kubeconvoy.dev~1decision"}, {Path: "/status/history/1/id"},
+	}
 	test.Scenario = func(t *testing.T, env *simmanager.Env) {
 		app := newWebApplication("web", rollout.Step{Replicas: intstr.FromInt32(1)})
 		env.Create(app)

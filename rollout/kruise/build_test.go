@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/kube-openapi/pkg/validation/spec"
@@ -18,6 +19,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubeconvoy/convoy/backend"
+	"github.com/kubeconvoy/convoy/internal/kruisetest"
 	"github.com/kubeconvoy/convoy/rollout/kruise"
 )
 
@@ -84,7 +86,9 @@ func TestBuild(t *testing.T) {
 			must(t, err)
 			var want map[string]any
 			must(t, utilyaml.Unmarshal([]byte(strings.ReplaceAll(tc.strategy, "\t", "")), &want))
-			if diff := cmp.Diff(want, value(obj.DeepCopy(), "spec", "strategy")); diff != "" {
+			got, _, err := unstructured.NestedFieldCopy(obj.Object, "spec", "strategy")
+			must(t, err)
+			if diff := cmp.Diff(want, got); diff != "" {
 				t.Errorf("strategy (-want +got):\n%s", diff)
 			}
 		})
@@ -104,9 +108,9 @@ func TestBuiltObjectsFitTheCRD(t *testing.T) {
 	}
 	var crd struct{ Spec struct{ Versions []version } }
 	must(t, yaml.Unmarshal(data, &crd))
-	i := slices.IndexFunc(crd.Spec.Versions, func(v version) bool { return v.Name == rolloutKind.Version })
+	i := slices.IndexFunc(crd.Spec.Versions, func(v version) bool { return v.Name == kruisetest.RolloutKind.Version })
 	if i < 0 {
-		t.Fatalf("%s has no version %s", path, rolloutKind.Version)
+		t.Fatalf("%s has no version %s", path, kruisetest.RolloutKind.Version)
 	}
 	schema := crd.Spec.Versions[i].Schema.OpenAPIV3Schema
 	check := func(obj map[string]any) error {

@@ -26,7 +26,7 @@ func TestKruiseMissingIsReported(t *testing.T) {
 
 func TestTemplateWaitsForTheController(t *testing.T) {
 	eachKind(t, func(_ *testing.T, f *fixture) {
-		f.kruise["eu"].noController = true
+		f.kruise["eu"].NoController = true
 		f.release("web:2")
 		f.awaitTrouble(rollout.ReasonProgressing, "its controller has not seen the Rollout")
 		f.wantPods(pods{"web:1": {6, 4}})
@@ -37,7 +37,7 @@ func TestTemplateWaitsForTheController(t *testing.T) {
 
 func TestTemplateWaitsForTheWebhook(t *testing.T) {
 	eachKind(t, func(_ *testing.T, f *fixture) {
-		f.kruise["eu"].noWebhook = true
+		f.kruise["eu"].NoWebhook = true
 		f.release("web:2")
 		f.awaitTrouble(kruise.ReasonNotHeld, "webhook")
 		f.wantPods(pods{"web:1": {6, 4}})
@@ -59,7 +59,7 @@ func TestAutoscaledReplicasAreLeftAlone(t *testing.T) {
 		f.Spec.Autoscaled = true
 		f.await(rollout.ReasonComplete)
 		eu := f.kruise["eu"]
-		eu.patch(eu.workload(), `{"spec":{"replicas":8}}`)
+		eu.Edit(eu.Workload(), `{"spec":{"replicas":8}}`)
 		f.runFor(time.Minute)
 		f.start("web:2", 1)
 		f.wantPods(pods{"web:1": {7, 4}, "web:2": {1, 0}})
@@ -101,11 +101,11 @@ func TestRolloutOutlivesItsWorkload(t *testing.T) {
 				})
 				remove(f)
 				f.until(func() bool { return refused > 2 })
-				if r := us.rollout(); image(us.workload()) == "web:2" && (r == nil || r.GetDeletionTimestamp() != nil) {
+				if r := us.Rollout(); us.Image() == "web:2" && (r == nil || r.GetDeletionTimestamp() != nil) {
 					t.Fatal("the Rollout went while its workload had the update")
 				}
 				f.World.Intercept(nil)
-				f.until(func() bool { return us.workload() == nil && us.rollout() == nil })
+				f.until(func() bool { return us.Workload() == nil && us.Rollout() == nil })
 			})
 		})
 	}
@@ -115,8 +115,8 @@ func TestDeletedRolloutIsUndone(t *testing.T) {
 	eachKind(t, func(t *testing.T, f *fixture) {
 		f.start("web:2", 1)
 		eu := f.kruise["eu"]
-		must(t, eu.admin.Delete(t.Context(), eu.rollout(), backend.DeleteOptions{}))
-		eu.sync()
+		must(t, f.World.Member("eu").Admin().Delete(t.Context(), eu.Rollout(), backend.DeleteOptions{}))
+		eu.Sync()
 		f.World.Advance(5 * time.Minute)
 		f.runFor(10 * time.Minute)
 		f.wantPods(pods{"web:1": {5, 4}, "web:2": {1, 0}})
@@ -128,7 +128,7 @@ func TestSwitchingToKruiseDuringAStep(t *testing.T) {
 		f.r.Engine, f.most = nil, pods{"web:2": {3, 2}}
 		f.start("web:2", 2)
 		f.r.Engine = kruise.Engine{}
-		f.until(func() bool { return f.kruise["eu"].rollout() != nil })
+		f.until(func() bool { return f.kruise["eu"].Rollout() != nil })
 		f.await(rollout.ReasonAwaitingApproval)
 		f.wantPods(pods{"web:1": {3, 2}, "web:2": {3, 2}})
 	})
@@ -146,4 +146,10 @@ func TestSwitchingFromKruiseDuringAStepIsRefused(t *testing.T) {
 		f.r.Engine = nil
 		f.start("web:3", 1)
 	})
+}
+
+func object(apiVersion, kind string) *unstructured.Unstructured {
+	return &unstructured.Unstructured{Object: map[string]any{
+		"apiVersion": apiVersion, "kind": kind, "metadata": map[string]any{"namespace": "default", "name": "web"},
+	}}
 }

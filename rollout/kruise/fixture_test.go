@@ -16,6 +16,7 @@ import (
 	"github.com/kubeconvoy/convoy/backend"
 	"github.com/kubeconvoy/convoy/backend/sim"
 	"github.com/kubeconvoy/convoy/conditions"
+	"github.com/kubeconvoy/convoy/internal/kruisetest"
 	"github.com/kubeconvoy/convoy/rollout"
 	"github.com/kubeconvoy/convoy/rollout/kruise"
 )
@@ -41,7 +42,7 @@ type fixture struct {
 	t      testing.TB
 	kind   string
 	r      *rollout.Reconciler
-	kruise map[string]*standIn
+	kruise map[string]*kruisetest.StandIn
 	// most has, for some images, the pods that each member may have at any moment.
 	most pods
 }
@@ -58,13 +59,13 @@ func newFixture(t testing.TB, w *sim.World, engine rollout.Engine, kind string) 
 }
 
 func fixtureWithoutKruise(t testing.TB, w *sim.World, engine rollout.Engine, kind string) *fixture {
-	f := &fixture{t: t, kind: kind, kruise: map[string]*standIn{}}
+	f := &fixture{t: t, kind: kind, kruise: map[string]*kruisetest.StandIn{}}
 	f.r = &rollout.Reconciler{Hub: w.Hub(), Fleet: f, Engine: engine, Options: backend.Options{Clock: w.Clock()}}
 	f.World, f.MaxPasses = w, 200
 	f.Spec.Owner = backend.Owner{APIVersion: "example.com/v1", Kind: "App", Namespace: "default", Name: "web", UID: "uid-1", Generation: 1}
 	for i, name := range members {
 		c := w.Add(name)
-		f.kruise[name] = &standIn{ClusterClient: c, t: t, admin: c.Admin(), kind: kind}
+		f.kruise[name] = kruisetest.New(t, c, kind)
 		f.Spec.Clusters = append(f.Spec.Clusters, rollout.Cluster{Name: name, Replicas: []int32{6, 4}[i]})
 	}
 	for _, n := range []int32{1, 5, 10} {
@@ -104,7 +105,7 @@ func (f *fixture) Cluster(_ context.Context, ref backend.ClusterRef) (backend.Cl
 
 func (f *fixture) install() {
 	for _, name := range members {
-		f.World.Member(name).InstallKind(rolloutKind, true)
+		f.World.Member(name).InstallKind(kruisetest.RolloutKind, true)
 	}
 }
 
@@ -137,7 +138,7 @@ func (f *fixture) until(done func() bool) {
 			return true
 		}
 		for _, name := range members {
-			f.kruise[name].sync()
+			f.kruise[name].Sync()
 		}
 		return false
 	}))
@@ -240,7 +241,7 @@ func (f *fixture) wantPods(want pods) {
 func (f *fixture) wantNoRollouts() {
 	f.t.Helper()
 	for name, k := range f.kruise {
-		if k.rollout() != nil {
+		if k.Rollout() != nil {
 			f.t.Errorf("%s has a Rollout", name)
 		}
 	}

@@ -31,7 +31,7 @@ var suite = map[string]func(*fixture){
 	},
 	"a cluster at 0 is not given the template": func(f *fixture) {
 		f.start("web:2", 1)
-		if got := image(f.kruise["us"].workload()); got != "web:1" {
+		if got := f.kruise["us"].Image(); got != "web:1" {
 			f.t.Errorf("the template in us has %s", got)
 		}
 	},

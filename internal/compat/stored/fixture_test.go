@@ -15,6 +15,7 @@ import (
 	"github.com/kubeconvoy/convoy/backend"
 	"github.com/kubeconvoy/convoy/backend/sim"
 	"github.com/kubeconvoy/convoy/conditions"
+	"github.com/kubeconvoy/convoy/internal/kruisetest"
 )
 
 const manifestFile = "proxy.yaml"
@@ -32,13 +33,18 @@ type fixture struct {
 	resources []*resource
 }
 
-func newFixture(t *testing.T) *fixture {
+func newFixture(t *testing.T, s scenario) *fixture {
 	w := sim.New("eu", "us")
 	clusters := map[string]*sim.Cluster{"hub": w.Hub(), "eu": w.Member("eu"), "us": w.Member("us")}
 	for _, c := range clusters {
 		c.InstallKind(routeKind, true)
+		c.InstallKind(kruisetest.RolloutKind, true)
 	}
-	return &fixture{t: t, world: w, clusters: clusters}
+	f := &fixture{t: t, world: w, clusters: clusters}
+	if s.prepare != nil {
+		s.prepare(f)
+	}
+	return f
 }
 
 func (f *fixture) must(err error) {
@@ -89,7 +95,7 @@ func (f *fixture) catchUp() {
 	for range 6 {
 		f.world.Advance(0)
 		for _, r := range f.resources {
-			f.must(controllers[r.Kind](f.t.Context(), f.world, r))
+			f.must(controllers[r.Kind](f.t.Context(), f, r))
 		}
 	}
 }

@@ -13,7 +13,6 @@ import (
 	kjson "sigs.k8s.io/json"
 
 	"github.com/kubeconvoy/convoy/backend"
-	"github.com/kubeconvoy/convoy/backend/sim"
 	"github.com/kubeconvoy/convoy/clusterops"
 	"github.com/kubeconvoy/convoy/pool"
 	"github.com/kubeconvoy/convoy/rollout"
@@ -32,7 +31,7 @@ type resource struct {
 func (r *resource) owner() backend.Owner { return backend.OwnerOf(r, r.GroupVersionKind()) }
 
 // A controller makes one pass over a resource, and stores the status in it.
-type controller func(context.Context, *sim.World, *resource) error
+type controller func(context.Context, *fixture, *resource) error
 
 // controllers are by kind.
 var controllers = map[string]controller{
@@ -41,16 +40,21 @@ var controllers = map[string]controller{
 	"Operation": typed(reconcileOperation),
 	"Release":   typed(reconcileRelease),
 	"StaticPod": typed(reconcileStaticPod),
+
+	"KruiseRollout": typed(reconcileWithKruise),
+	"Analysed":      typed(reconcileWithAnalysis),
+	"Product":       typed(reconcileProduct),
+	"Waves":         typed(reconcileWaves),
 }
 
-func typed[Spec, Status any](reconcile func(context.Context, *sim.World, *resource, Spec, Status) (backend.Result[Status], error)) controller {
-	return func(ctx context.Context, w *sim.World, r *resource) error {
+func typed[Spec, Status any](reconcile func(context.Context, *fixture, *resource, Spec, Status) (backend.Result[Status], error)) controller {
+	return func(ctx context.Context, f *fixture, r *resource) error {
 		var spec Spec
 		var status Status
 		if err := errors.Join(decodeWhole(r.Spec, &spec), decodeWhole(r.Status, &status)); err != nil {
 			return err
 		}
-		res, err := reconcile(ctx, w, r, spec, status)
+		res, err := reconcile(ctx, f, r, spec, status)
 		if err != nil {
 			return err
 		}
@@ -79,20 +83,24 @@ func decodeWhole(data []byte, into any) error {
 	return nil
 }
 
-func options(w *sim.World) backend.Options {
-	return backend.Options{Clock: w.Clock(), PollInterval: time.Second}
+func (f *fixture) options() backend.Options {
+	return backend.Options{Clock: f.world.Clock(), PollInterval: time.Second}
 }
 
-func reconcileRollout(ctx context.Context, w *sim.World, r *resource, spec rollout.Spec, status rollout.Status) (backend.Result[rollout.Status], error) {
-	reconciler := rollout.Reconciler{Hub: w.Hub(), Fleet: w, Options: options(w)}
-	return reconciler.Reconcile(ctx, rollout.Request{
+func reconcileRollout(ctx context.Context, f *fixture, r *resource, spec rollout.Spec, status rollout.Status) (backend.Result[rollout.Status], error) {
+	reconciler := rollout.Reconciler{Hub: f.world.Hub(), Fleet: f.world, Options: f.options()}
+	return reconciler.Reconcile(ctx, rolloutRequest(r, spec, status))
+}
+
+func rolloutRequest(r *resource, spec rollout.Spec, status rollout.Status) rollout.Request {
+	return rollout.Request{
 		Owner: r.owner(), Spec: spec, Status: status, Commands: rollout.CommandsFrom(r.Annotations),
 		Clusters: []rollout.Cluster{{Name: "eu", Replicas: 2}, {Name: "us", Replicas: 2}},
-	})
+	}
 }
 
-func reconcilePools(ctx context.Context, w *sim.World, r *resource, spec pool.Spec, status pool.Status) (backend.Result[pool.Status], error) {
-	reconciler := pool.Reconciler{Hub: w.Hub(), Options: options(w)}
+func reconcilePools(ctx context.Context, f *fixture, r *resource, spec pool.Spec, status pool.Status) (backend.Result[pool.Status], error) {
+	reconciler := pool.Reconciler{Hub: f.world.Hub(), Options: f.options()}
 	return reconciler.Reconcile(ctx, pool.Request{Owner: r.owner(), Spec: spec, Status: status})
 }
 
@@ -101,8 +109,8 @@ type operationSpec struct {
 	Inputs          clusterops.Inputs `json:"inputs"`
 }
 
-func reconcileOperation(ctx context.Context, w *sim.World, r *resource, spec operationSpec, status clusterops.Status) (backend.Result[clusterops.Status], error) {
-	reconciler := clusterops.Reconciler{Hub: w.Hub(), Runner: clusterops.CommandRunner{AllowShell: true}, Namespace: "kube-system", Options: options(w)}
+func reconcileOperation(ctx context.Context, f *fixture, r *resource, spec operationSpec, status clusterops.Status) (backend.Result[clusterops.Status], error) {
+	reconciler := clusterops.Reconciler{Hub: f.world.Hub(), Runner: clusterops.CommandRunner{AllowShell: true}, Namespace: "kube-system", Options: f.options()}
 	return reconciler.Reconcile(ctx, clusterops.Request{Owner: r.owner(), Spec: spec.Spec, Status: status, Inputs: spec.Inputs})
 }
 
@@ -111,7 +119,7 @@ type releaseSpec struct {
 	Clusters      map[string]schedule.ClusterSpec `json:"clusters"`
 }
 
-func reconcileRelease(ctx context.Context, w *sim.World, r *resource, spec releaseSpec, status schedule.Status) (backend.Result[schedule.Status], error) {
+func reconcileRelease(ctx context.Context, f *fixture, r *resource, spec releaseSpec, status schedule.Status) (backend.Result[schedule.Status], error) {
 	charts := fstest.MapFS{}
 	if status.Installation.Secret == "" { // From then on, the stored output must do.
 		charts["web/all.yaml"] = &fstest.MapFile{Data: []byte(workload("Deployment", "web:1") + "\n---\n" + service)}
@@ -120,7 +128,7 @@ func reconcileRelease(ctx context.Context, w *sim.World, r *resource, spec relea
 	for name, cluster := range spec.Clusters {
 		req.Clusters = append(req.Clusters, schedule.Cluster{Name: name, ClusterSpec: cluster})
 	}
-	scheduler := schedule.Scheduler{Hub: w.Hub(), Charts: schedule.Manifests{FS: charts}, Options: options(w)}
+	scheduler := schedule.Scheduler{Hub: f.world.Hub(), Charts: schedule.Manifests{FS: charts}, Options: f.options()}
 	res, err := scheduler.Schedule(ctx, req)
 	if err == nil {
 		_, err = scheduler.Load(ctx, req.Owner, res.Status.Installation)
@@ -128,7 +136,7 @@ func reconcileRelease(ctx context.Context, w *sim.World, r *resource, spec relea
 	return res, err
 }
 
-func reconcileStaticPod(ctx context.Context, w *sim.World, r *resource, spec staticupgrade.Spec, status staticupgrade.Status) (backend.Result[staticupgrade.Status], error) {
-	reconciler := staticupgrade.Reconciler{Cluster: w.Hub(), Worker: staticupgrade.Worker{Image: "worker:1"}, Options: options(w)}
+func reconcileStaticPod(ctx context.Context, f *fixture, r *resource, spec staticupgrade.Spec, status staticupgrade.Status) (backend.Result[staticupgrade.Status], error) {
+	reconciler := staticupgrade.Reconciler{Cluster: f.world.Hub(), Worker: staticupgrade.Worker{Image: "worker:1"}, Options: f.options()}
 	return reconciler.Reconcile(ctx, staticupgrade.Request{Owner: r.owner(), Spec: spec, Status: status, Commands: staticupgrade.CommandsFrom(r.Annotations)})
 }

@@ -5,6 +5,11 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/kubeconvoy/convoy/backend"
 	"github.com/kubeconvoy/convoy/clusterops"
 	"github.com/kubeconvoy/convoy/rollout"
 	"github.com/kubeconvoy/convoy/staticupgrade"
@@ -14,6 +19,9 @@ import (
 type scenario struct {
 	// begin does the first half. It runs only to record.
 	begin func(*fixture)
+	// prepare sets up what a snapshot does not hold, such as nodes. It runs first in
+	// both halves, and may be nil.
+	prepare func(*fixture)
 	// proceed does what a person must for the work to go on. It may be nil.
 	proceed func(*fixture)
 	// starts counts, by image, the pods that the second half needs. One more is a
@@ -33,6 +41,20 @@ var scenarios = map[string]scenario{
 	"schedule":             {begin: beginRelease},
 	"staticupgrade":        {begin: beginUpgrade, starts: map[string]int{"proxy:2": 1, "worker:1": 1}},
 	"staticupgrade-failed": {begin: beginFailedUpgrade, proceed: retryNode, starts: map[string]int{"proxy:2": 3, "worker:1": 3}},
+
+	"rollout-daemonset":      {begin: beginDaemonSet, proceed: approve, starts: map[string]int{"web:2": 3}},
+	"rollout-kruise":         {begin: beginKruise, proceed: approve, starts: map[string]int{"web:2": 2}},
+	"pool-from-nodes":        {prepare: labelSites, begin: beginPoolsFromNodes, starts: map[string]int{"web:2": 1}},
+	"staticupgrade-ondemand": {begin: beginOffer, proceed: askForUpgrades, starts: map[string]int{"proxy:2": 3, "worker:1": 3}},
+
+	"rollout-product":      {begin: beginProduct, proceed: approve, starts: map[string]int{"web:2": 4, "worker:2": 2, "smoke:2": 2}},
+	"rollout-analysis":     {begin: beginAnalysis, starts: map[string]int{"web:2": 4}},
+	"release-failover":     {begin: beginFailover, proceed: returnCluster, starts: map[string]int{"web:1": 2, "migrate:1": 1}},
+	"release-packed":       {begin: beginLargeChart},
+	"waves":                {begin: beginWaves, proceed: approve},
+	"clusterops-retry":     {begin: beginRetriedOperation, starts: map[string]int{"mended:1": 1}},
+	"pool-window":          {begin: beginPoolWindow, starts: map[string]int{"web:2": 1}},
+	"staticupgrade-window": {begin: beginUpgradeWindow, starts: map[string]int{"proxy:2": 3, "worker:1": 3}},
 }
 
 const (
@@ -56,7 +78,8 @@ func rollOut(f *fixture, kind, rest string) {
 
 func approve(f *fixture) {
 	r := f.get("web")
-	r.Annotations = map[string]string{rollout.ApproveAnnotation: statusOf[rollout.Status](f, r).Attempt.Approval}
+	attempt := statusOf[struct{ Attempt rollout.Attempt }](f, r).Attempt
+	r.Annotations = map[string]string{rollout.ApproveAnnotation: attempt.Approval}
 }
 
 func beginCanary(f *fixture) {
@@ -91,6 +114,11 @@ ordinals: {blockSize: 10}
 steps: [{replicas: 50%, approval: true}]`)
 }
 
+func beginDaemonSet(f *fixture) {
+	rollOut(f, "DaemonSet", `
+steps: [{replicas: 1, approval: true}]`)
+}
+
 func beginJob(f *fixture) {
 	f.put("Rollout", "migrate", `
 workload: {apiVersion: batch/v1, kind: Job, metadata: {name: migrate},
@@ -109,11 +137,34 @@ pools:
   patches: [{patch: {metadata: {labels: {tier: edge}}}}]
 - {name: north, tolerations: [{key: edge, operator: Exists}]}
 - {name: west, replicas: 1}`
+	updateOnePool(f, rest)
+}
+
+func updateOnePool(f *fixture, rest string) {
 	f.put("Pools", "web", "workload: "+workload("Deployment", "web:1")+rest)
 	f.finish()
 	f.put("Pools", "web", "workload: "+workload("Deployment", "web:2")+rest)
 	f.until(func() bool { return f.ready("web:2") == 1 })
 	f.world.Advance(2 * time.Second)
+}
+
+func labelSites(f *fixture) {
+	for _, name := range nodes {
+		node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}
+		patch := fmt.Appendf(nil, `{"metadata": {"labels": {"site": "at-%s"}}}`, name)
+		f.must(f.world.Hub().Admin().Patch(f.t.Context(), node, types.MergePatchType, patch, backend.PatchOptions{}))
+	}
+}
+
+// beginPoolsFromNodes leaves one pool updated, one updating and one waiting.
+func beginPoolsFromNodes(f *fixture) {
+	const rest = `
+replicas: 3
+maxConcurrentPools: 1
+fromNodes:
+  label: site
+  patches: [{patch: {metadata: {labels: {site: "{{pool}}"}}}}]`
+	updateOnePool(f, rest)
 }
 
 // beginOperations leaves one ended, one running, and two queued, of which the
@@ -148,26 +199,42 @@ clusters:
 	f.finish()
 }
 
-func putStaticPod(f *fixture) *resource {
+func putStaticPod(f *fixture, rest string) *resource {
 	for _, node := range nodes {
 		f.world.Hub().WriteManifest(node, manifestFile, []byte(`{apiVersion: v1, kind: Pod, metadata: {name: proxy}, spec: {containers: [{name: proxy, image: "proxy:1"}]}}`))
 	}
 	f.world.Advance(time.Minute)
 	return f.put("StaticPod", "proxy", `{manifest: `+manifestFile+`, readyTimeoutSeconds: 20, soakSeconds: 10,
-  template: {spec: {containers: [{name: proxy, image: "proxy:2"}]}}}`)
+  template: {spec: {containers: [{name: proxy, image: "proxy:2"}]}}, `+rest+`}`)
 }
 
 // beginUpgrade leaves one node upgraded, one soaking and one waiting.
 func beginUpgrade(f *fixture) {
-	putStaticPod(f)
+	putStaticPod(f, "")
 	f.until(func() bool { return f.ready("proxy:2") == 2 })
 }
 
 // beginFailedUpgrade leaves one node rolled back, and the others held.
 func beginFailedUpgrade(f *fixture) {
 	f.world.CrashImage("proxy:2")
-	r := putStaticPod(f)
+	r := putStaticPod(f, "")
 	f.until(func() bool { return failedAttempt(f, r) != "" })
+}
+
+// beginOffer leaves every node with an offer that nobody has taken.
+func beginOffer(f *fixture) {
+	putStaticPod(f, "strategy: OnDemand")
+	f.finish()
+}
+
+func askForUpgrades(f *fixture) {
+	hash := statusOf[staticupgrade.Status](f, f.get("proxy")).Hash
+	patch := fmt.Appendf(nil, `{"metadata": {"annotations": {"kubeconvoy.dev/upgrade": %q}}}`, hash)
+	for _, node := range nodes {
+		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "proxy-" + node}}
+		f.must(f.world.Hub().Admin().Patch(f.t.Context(), pod, types.MergePatchType, patch, backend.PatchOptions{}))
+	}
+	f.until(func() bool { return f.ready("proxy:2") == len(nodes) })
 }
 
 func retryNode(f *fixture) {

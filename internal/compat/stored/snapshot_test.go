@@ -3,12 +3,14 @@ package stored_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -23,6 +25,8 @@ type snapshot struct {
 	Objects map[string][]*unstructured.Unstructured `json:"objects"`
 	// Manifests are by node of the hub.
 	Manifests map[string]string `json:"manifests,omitempty"`
+	// Offers are the conditions that Convoy has put on mirror pods, by pod.
+	Offers map[string]corev1.PodCondition `json:"offers,omitempty"`
 }
 
 // kinds are those that the scenarios lead to.
@@ -30,6 +34,7 @@ var kinds = []struct{ apiVersion, kind string }{
 	{"v1", "ConfigMap"}, {"v1", "Secret"}, {"v1", "Service"}, {"policy/v1", "PodDisruptionBudget"},
 	{"apps/v1", "ControllerRevision"}, {"apps/v1", "Deployment"}, {"apps/v1", "ReplicaSet"}, {"apps/v1", "StatefulSet"},
 	{"batch/v1", "Job"}, {"v1", "Pod"}, {routeKind.GroupVersion().String(), routeKind.Kind},
+	{"apps/v1", "DaemonSet"}, {"rollouts.kruise.io/v1beta1", "Rollout"},
 }
 
 func (f *fixture) snapshot() snapshot {
@@ -53,7 +58,22 @@ func (f *fixture) snapshot() snapshot {
 			s.Manifests[node] = string(data)
 		}
 	}
+	s.Offers = f.offers()
 	return s
+}
+
+func (f *fixture) offers() map[string]corev1.PodCondition {
+	var pods corev1.PodList
+	f.must(f.world.Hub().Admin().List(f.t.Context(), &pods, backend.ListOptions{}))
+	offers := map[string]corev1.PodCondition{}
+	for _, pod := range pods.Items {
+		for _, condition := range pod.Status.Conditions {
+			if strings.HasPrefix(string(condition.Type), "kubeconvoy.dev/") {
+				offers[pod.Name] = condition
+			}
+		}
+	}
+	return offers
 }
 
 // restore puts a snapshot in a new fixture. A server chooses UIDs, so each is
@@ -64,6 +84,12 @@ func (f *fixture) restore(s snapshot) {
 		f.world.Hub().WriteManifest(node, manifestFile, []byte(data))
 	}
 	f.world.Advance(s.Time.Sub(f.world.Clock().Now()))
+
+	for name, offer := range s.Offers {
+		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: name}}
+		patch := fmt.Appendf(nil, `[{"op": "add", "path": "/status/conditions/-", "value": %s}]`, f.encode(offer))
+		f.must(f.world.Hub().Admin().Patch(f.t.Context(), pod, types.JSONPatchType, patch, backend.PatchOptions{Status: true}))
+	}
 
 	uids := uidMap{}
 	for _, cluster := range slices.Sorted(maps.Keys(s.Objects)) {

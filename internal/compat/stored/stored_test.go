@@ -30,7 +30,7 @@ func TestEveryScenarioIsRecorded(t *testing.T) {
 			} else if !*record {
 				t.Fatalf("%v: run `make baseline`", err)
 			}
-			f := newFixture(t)
+			f := newFixture(t, s)
 			s.begin(f)
 			f.catchUp()
 			data, err := yaml.Marshal(f.snapshot())
@@ -53,7 +53,7 @@ func TestWorkResumesFromEverySnapshot(t *testing.T) {
 			if !ok {
 				t.Fatal("the snapshot has no scenario")
 			}
-			f := newFixture(t)
+			f := newFixture(t, s)
 			data, err := os.ReadFile(path)
 			f.must(err)
 			var stored snapshot

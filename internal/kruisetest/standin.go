@@ -1,4 +1,5 @@
-package kruise_test
+// Package kruisetest stands in for Kruise Rollouts in a simulated cluster.
+package kruisetest
 
 import (
 	"context"
@@ -32,39 +33,45 @@ const (
 	frozenPartition    = 32767
 )
 
-var rolloutKind = schema.GroupVersionKind{Group: "rollouts.kruise.io", Version: "v1beta1", Kind: "Rollout"}
+// RolloutKind is the kind that a cluster with Kruise serves.
+var RolloutKind = schema.GroupVersionKind{Group: "rollouts.kruise.io", Version: "v1beta1", Kind: "Rollout"}
 
-// A standIn is Kruise in one simulated cluster, for one workload named web, as it
+// A StandIn is Kruise in one simulated cluster, for one workload named web, as it
 // was recorded: a client whose applies pass its webhooks, and its controller.
 // Unlike Kruise it takes a Deployment to a step at once, not within its surge.
-type standIn struct {
+type StandIn struct {
 	backend.ClusterClient
 	t     testing.TB
 	admin backend.ClusterClient
 	kind  string
-	// noWebhook and noController take that part away.
-	noWebhook, noController bool
+	// NoWebhook and NoController take that part away.
+	NoWebhook, NoController bool
+}
+
+// New returns the Kruise of a cluster whose workload is of the given kind.
+func New(t testing.TB, c *sim.Cluster, kind string) *StandIn {
+	return &StandIn{ClusterClient: c, t: t, admin: c.Admin(), kind: kind}
 }
 
 // Apply is the webhooks. Workload controllers run only between passes, so they
 // never see a template before it is frozen.
-func (k *standIn) Apply(ctx context.Context, obj *unstructured.Unstructured, opts backend.ApplyOptions) error {
-	if obj.GetKind() == rolloutKind.Kind && step(obj) == int64(0) {
+func (k *StandIn) Apply(ctx context.Context, obj *unstructured.Unstructured, opts backend.ApplyOptions) error {
+	if obj.GetKind() == RolloutKind.Kind && step(obj) == int64(0) {
 		return apierrors.NewBadRequest("replicas must be positive number")
 	}
-	old, r := k.workload(), k.rollout()
+	old, r := k.Workload(), k.Rollout()
 	err := k.ClusterClient.Apply(ctx, obj, opts)
 	if err == nil {
 		k.admit(obj, old, r, opts.DryRun)
 	} else if errors.Is(err, sim.ErrReplyLost) && obj.GetKind() == k.kind {
-		k.admit(k.workload(), old, r, opts.DryRun)
+		k.admit(k.Workload(), old, r, opts.DryRun)
 	}
 	return err
 }
 
 // admit freezes a workload whose template has just changed, if it has a Rollout.
-func (k *standIn) admit(obj, old, r *unstructured.Unstructured, dryRun bool) {
-	if k.noWebhook || obj.GetKind() != k.kind || obj.GetLabels()[typeLabel] == "" || number(obj, "spec", "replicas") == 0 ||
+func (k *StandIn) admit(obj, old, r *unstructured.Unstructured, dryRun bool) {
+	if k.NoWebhook || obj.GetKind() != k.kind || obj.GetLabels()[typeLabel] == "" || number(obj, "spec", "replicas") == 0 ||
 		old == nil || r == nil || r.GetDeletionTimestamp() != nil ||
 		equality.Semantic.DeepEqual(value(old, "spec", "template"), value(obj, "spec", "template")) {
 		return
@@ -81,20 +88,20 @@ func (k *standIn) admit(obj, old, r *unstructured.Unstructured, dryRun bool) {
 	must(k.t, k.admin.Patch(k.t.Context(), obj, types.MergePatchType, patch, backend.PatchOptions{FieldManager: "kruise", DryRun: dryRun}))
 }
 
-// sync is the controller. It makes one move at a time, and leaves in the status
+// Sync is the controller. It makes one move at a time, and leaves in the status
 // whatever it has no reason to change.
-func (k *standIn) sync() {
-	w, r := k.workload(), k.rollout()
+func (k *StandIn) Sync() {
+	w, r := k.Workload(), k.Rollout()
 	switch {
-	case r == nil || k.noController:
+	case r == nil || k.NoController:
 	case r.GetDeletionTimestamp() != nil:
 		if w != nil && value(r, "status", "phase") == "Progressing" {
 			k.unmark(w)
 			k.letGo(w)
 		}
-		k.patch(r, `{"metadata":{"finalizers":null}}`)
+		k.Edit(r, `{"metadata":{"finalizers":null}}`)
 	case len(r.GetFinalizers()) == 0:
-		k.patch(r, `{"metadata":{"finalizers":["rollouts.kruise.io/rollout"]}}`)
+		k.Edit(r, `{"metadata":{"finalizers":["rollouts.kruise.io/rollout"]}}`)
 	case w == nil:
 		k.report(r, `"phase":"Initial","message":"Workload Not Found"`)
 	case number(w, "status", "observedGeneration") < w.GetGeneration():
@@ -112,7 +119,7 @@ func (k *standIn) sync() {
 	}
 }
 
-func (k *standIn) rolledBack(w *unstructured.Unstructured) bool {
+func (k *StandIn) rolledBack(w *unstructured.Unstructured) bool {
 	if k.kind == "Deployment" {
 		sets := k.activeSets()
 		return len(sets) > 1 && sets[0].Spec.Template.Spec.Containers[0].Image == image(w)
@@ -121,7 +128,7 @@ func (k *standIn) rolledBack(w *unstructured.Unstructured) bool {
 		number(w, "status", "updatedReplicas") != number(w, "status", "replicas")
 }
 
-func (k *standIn) takeStep(w, r *unstructured.Unstructured) {
+func (k *StandIn) takeStep(w, r *unstructured.Unstructured) {
 	size := number(w, "spec", "replicas")
 	n, isCount := step(r).(int64)
 	if !isCount || n > size {
@@ -132,7 +139,7 @@ func (k *standIn) takeStep(w, r *unstructured.Unstructured) {
 	if k.kind == "Deployment" {
 		label, hash = hashLabel, k.resize(w, int32(n))
 	} else if size-n < number(w, "spec", "updateStrategy", "rollingUpdate", "partition") {
-		k.patch(w, `{"spec":{"updateStrategy":{"rollingUpdate":{"partition":%d}}}}`, size-n)
+		k.Edit(w, `{"spec":{"updateStrategy":{"rollingUpdate":{"partition":%d}}}}`, size-n)
 	}
 	var ready int64
 	for _, pod := range k.ClusterClient.(*sim.Cluster).Pods() {
@@ -152,11 +159,11 @@ func (k *standIn) takeStep(w, r *unstructured.Unstructured) {
 
 // resize takes over a Deployment, and gives its template at least n pods. It
 // returns the template's hash.
-func (k *standIn) resize(w *unstructured.Unstructured, n int32) string {
+func (k *StandIn) resize(w *unstructured.Unstructured, n int32) string {
 	if w.GetAnnotations()[strategyAnnotation] == "" {
 		saved, err := json.Marshal(value(w, "spec", "strategy"))
 		must(k.t, err)
-		k.patch(w, `{"metadata":{"annotations":{%q:%q}},"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}`, strategyAnnotation, saved)
+		k.Edit(w, `{"metadata":{"annotations":{%q:%q}},"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}`, strategyAnnotation, saved)
 	}
 	sets := k.sets(k.admin)
 	i := slices.IndexFunc(sets, func(rs appsv1.ReplicaSet) bool { return rs.Spec.Template.Spec.Containers[0].Image == image(w) })
@@ -164,11 +171,11 @@ func (k *standIn) resize(w *unstructured.Unstructured, n int32) string {
 		i, sets = len(sets), append(sets, k.createSet(w))
 	}
 	missing := max(0, n-*sets[i].Spec.Replicas)
-	k.patch(&sets[i], `{"spec":{"replicas":%d}}`, *sets[i].Spec.Replicas+missing)
+	k.Edit(&sets[i], `{"spec":{"replicas":%d}}`, *sets[i].Spec.Replicas+missing)
 	for j := range sets {
 		if cut := min(missing, *sets[j].Spec.Replicas); j != i {
 			missing -= cut
-			k.patch(&sets[j], `{"spec":{"replicas":%d}}`, *sets[j].Spec.Replicas-cut)
+			k.Edit(&sets[j], `{"spec":{"replicas":%d}}`, *sets[j].Spec.Replicas-cut)
 		}
 	}
 	return sets[i].Labels[hashLabel]
@@ -176,7 +183,7 @@ func (k *standIn) resize(w *unstructured.Unstructured, n int32) string {
 
 // createSet makes the empty ReplicaSet of a paused Deployment's template. A
 // scratch cluster says what the Deployment controller would have made.
-func (k *standIn) createSet(w *unstructured.Unstructured) appsv1.ReplicaSet {
+func (k *StandIn) createSet(w *unstructured.Unstructured) appsv1.ReplicaSet {
 	scratch, running := sim.New(), object("apps/v1", "Deployment")
 	running.Object["spec"] = w.DeepCopy().Object["spec"]
 	unstructured.RemoveNestedField(running.Object, "spec", "paused")
@@ -193,42 +200,47 @@ func (k *standIn) createSet(w *unstructured.Unstructured) appsv1.ReplicaSet {
 }
 
 // unmark is the first move of ending a rollout. The workload is still frozen.
-func (k *standIn) unmark(w *unstructured.Unstructured) {
-	k.patch(w, `{"metadata":{"annotations":{%q:null}}}`, progressing)
+func (k *StandIn) unmark(w *unstructured.Unstructured) {
+	k.Edit(w, `{"metadata":{"annotations":{%q:null}}}`, progressing)
 }
 
 // letGo hands the workload back to its own controller, whatever its template.
-func (k *standIn) letGo(w *unstructured.Unstructured) {
+func (k *StandIn) letGo(w *unstructured.Unstructured) {
 	switch saved := w.GetAnnotations()[strategyAnnotation]; {
 	case k.kind == "StatefulSet":
-		k.patch(w, `{"spec":{"updateStrategy":{"rollingUpdate":{"partition":null}}}}`)
+		k.Edit(w, `{"spec":{"updateStrategy":{"rollingUpdate":{"partition":null}}}}`)
 	case saved != "":
-		k.patch(w, `{"spec":{"paused":false,"strategy":%s}}`, saved)
+		k.Edit(w, `{"spec":{"paused":false,"strategy":%s}}`, saved)
 	default:
-		k.patch(w, `{"spec":{"paused":false}}`)
+		k.Edit(w, `{"spec":{"paused":false}}`)
 	}
-	k.patch(w, `{"metadata":{"labels":{%q:null},"annotations":{%q:null}}}`, stableLabel, strategyAnnotation)
+	k.Edit(w, `{"metadata":{"labels":{%q:null},"annotations":{%q:null}}}`, stableLabel, strategyAnnotation)
 }
 
 // sets returns the ReplicaSets, oldest first.
-func (k *standIn) sets(c backend.ClusterClient) []appsv1.ReplicaSet {
+func (k *StandIn) sets(c backend.ClusterClient) []appsv1.ReplicaSet {
 	var list appsv1.ReplicaSetList
 	must(k.t, c.List(k.t.Context(), &list, backend.ListOptions{}))
 	slices.SortStableFunc(list.Items, func(a, b appsv1.ReplicaSet) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
 	return slices.DeleteFunc(list.Items, func(rs appsv1.ReplicaSet) bool { return strings.Contains(rs.Name, "canary") })
 }
 
-func (k *standIn) activeSets() []appsv1.ReplicaSet {
+func (k *StandIn) activeSets() []appsv1.ReplicaSet {
 	return slices.DeleteFunc(k.sets(k.admin), func(rs appsv1.ReplicaSet) bool { return *rs.Spec.Replicas == 0 })
 }
 
-func (k *standIn) workload() *unstructured.Unstructured { return k.get(object("apps/v1", k.kind)) }
+// Workload returns the workload, or nil.
+func (k *StandIn) Workload() *unstructured.Unstructured { return k.get(object("apps/v1", k.kind)) }
 
-func (k *standIn) rollout() *unstructured.Unstructured {
-	return k.get(object(rolloutKind.GroupVersion().String(), rolloutKind.Kind))
+// Image returns the image of the workload's template.
+func (k *StandIn) Image() string { return image(k.Workload()) }
+
+// Rollout returns its Rollout, or nil.
+func (k *StandIn) Rollout() *unstructured.Unstructured {
+	return k.get(object(RolloutKind.GroupVersion().String(), RolloutKind.Kind))
 }
 
-func (k *standIn) get(obj *unstructured.Unstructured) *unstructured.Unstructured {
+func (k *StandIn) get(obj *unstructured.Unstructured) *unstructured.Unstructured {
 	err := k.admin.Get(k.t.Context(), types.NamespacedName{Namespace: "default", Name: "web"}, obj, backend.GetOptions{})
 	if apierrors.IsNotFound(err) || meta.IsNoMatchError(err) {
 		return nil
@@ -237,12 +249,13 @@ func (k *standIn) get(obj *unstructured.Unstructured) *unstructured.Unstructured
 	return obj
 }
 
-func (k *standIn) patch(obj backend.Object, format string, args ...any) {
+// Edit applies a merge patch as Kruise.
+func (k *StandIn) Edit(obj backend.Object, format string, args ...any) {
 	k.t.Helper()
 	must(k.t, k.admin.Patch(k.t.Context(), obj, types.MergePatchType, fmt.Appendf(nil, format, args...), backend.PatchOptions{FieldManager: "kruise"}))
 }
 
-func (k *standIn) report(r *unstructured.Unstructured, format string, args ...any) {
+func (k *StandIn) report(r *unstructured.Unstructured, format string, args ...any) {
 	k.t.Helper()
 	patch := fmt.Appendf(nil, `{"status":{"observedGeneration":%d,%s}}`, r.GetGeneration(), fmt.Sprintf(format, args...))
 	must(k.t, k.admin.Patch(k.t.Context(), r, types.MergePatchType, patch, backend.PatchOptions{FieldManager: "kruise", Status: true}))
@@ -254,8 +267,8 @@ func step(r *unstructured.Unstructured) any {
 	return first(r, "spec", "strategy", "canary", "steps")["replicas"]
 }
 
-func image(w *unstructured.Unstructured) any {
-	return first(w, "spec", "template", "spec", "containers")["image"]
+func image(w *unstructured.Unstructured) string {
+	return first(w, "spec", "template", "spec", "containers")["image"].(string)
 }
 
 func object(apiVersion, kind string) *unstructured.Unstructured {
@@ -276,4 +289,11 @@ func number(obj *unstructured.Unstructured, path ...string) int64 {
 
 func first(obj *unstructured.Unstructured, path ...string) map[string]any {
 	return value(obj, path...).([]any)[0].(map[string]any)
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }
