@@ -52,29 +52,6 @@ type (
 
 func use(...any) {}
 
-// README.md
-func _(mgr ctrl.Manager, fleet backend.Fleet) error {
-	r := &rollout.Reconciler{Hub: controllerruntime.NewClient(mgr.GetClient(), mgr.GetAPIReader()), Fleet: fleet}
-	request := func(app *App, owner backend.Owner) rollout.Request {
-		return rollout.Request{
-			Owner: owner, Spec: app.Spec.Spec, Status: app.Status.Status,
-			Clusters: []rollout.Cluster{{Name: "eu", Replicas: 6}, {Name: "us", Replicas: 4}},
-			Commands: rollout.CommandsFrom(app.Annotations),
-		}
-	}
-	return ctrl.NewControllerManagedBy(mgr).For(&App{}).Complete(&controllerruntime.Reconciler[*App, rollout.Status]{
-		Client:    mgr.GetClient(),
-		Finalizer: "example.com/app",
-		Status:    func(app *App) *rollout.Status { return &app.Status.Status },
-		Sync: func(ctx context.Context, app *App, owner backend.Owner) (backend.Result[rollout.Status], error) {
-			return r.Reconcile(ctx, request(app, owner))
-		},
-		Finalize: func(ctx context.Context, app *App, owner backend.Owner) (backend.Result[rollout.Status], error) {
-			return r.Finalize(ctx, request(app, owner))
-		},
-	})
-}
-
 // docs/backend.md
 func _(cfg *rest.Config) {
 	cluster, err := clientgo.New(cfg, clientgo.Options{})

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kubeconvoy/convoy/backend/workload"
 	"github.com/kubeconvoy/convoy/conditions"
 	"github.com/kubeconvoy/convoy/internal/fanout"
 	"github.com/kubeconvoy/convoy/rollout"
@@ -115,6 +116,9 @@ func (l *look) judge(ctx context.Context) rollout.GateResult {
 		l.Undecided = 0
 		return result
 	}
+	if errors.Is(undecided, errNoPods) && l.req.Status.Health == workload.Healthy {
+		undecided = errNothingToMeasure
+	}
 	if errors.Is(undecided, errNoPods) || l.rolloutIsHeld() {
 		return rollout.GateResult{Message: undecided.Error()}
 	}
@@ -134,6 +138,9 @@ func (l *look) rolloutIsHeld() bool {
 
 // errNoPods does not count towards [Spec.MaxWaitSeconds], since an outage fails no release.
 var errNoPods = errors.New("no cluster that answers has an updated pod")
+
+// errNothingToMeasure is errNoPods on a healthy fleet, where no pod is about to come.
+var errNothingToMeasure = errors.New("the step updates no pod of a Deployment, StatefulSet or DaemonSet")
 
 // ask returns a finite number.
 func (l *look) ask(ctx context.Context, text string, in rollout.ClusterPods, pods []string) (float64, error) {
