@@ -349,6 +349,9 @@ func TestTwoReconcilersRaceOverFiftyOperations(t *testing.T) {
 
 // One operation suffers each fault, while another waits for the same cluster.
 func TestFaultSweep(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes long")
+	}
 	for _, cancel := range []bool{false, true} {
 		t.Run(fmt.Sprint("cancel=", cancel), func(t *testing.T) {
 			sim.Sweep(t, func(t *testing.T, w *sim.World) {

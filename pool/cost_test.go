@@ -82,6 +82,9 @@ func TestOnePoolAtATimeCostsLiveReadsInProportionToThePools(t *testing.T) {
 }
 
 func TestOneChangedShareAmongAThousandCostsFewLiveReads(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes long")
+	}
 	const pools = 1000
 	f := manyPools(t, pools, "0")
 	for _, step := range []struct {

@@ -399,6 +399,9 @@ func TestASettledPassOverAThousandPoolsReadsTwice(t *testing.T) {
 // The fixture checks, after every change, that no pool has two workloads and that
 // no more pools are updating than allowed.
 func TestFaultSweep(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes long")
+	}
 	sim.Sweep(t, func(t *testing.T, w *sim.World) {
 		f := fixtureOn(t, w, "a", "b")
 		f.Spec.Replicas = new(int32(2))

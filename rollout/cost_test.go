@@ -35,6 +35,9 @@ func (f *fixture) checkCache() {
 }
 
 func TestOneClusterAtATimeCostsLiveReadsInProportionToTheFleet(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes long")
+	}
 	const clusters = 200
 	f := largeFleet(t, clusters, withCache)
 	f.Spec.MaxConcurrentClusters, f.MaxPasses = 1, 20*clusters
@@ -47,6 +50,9 @@ func TestOneClusterAtATimeCostsLiveReadsInProportionToTheFleet(t *testing.T) {
 }
 
 func TestAChangeOfSharesIsReadLiveOnlyWhereItIs(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes long")
+	}
 	for name, shares := range map[string][]int32{"one grows": {3}, "one shrinks": {1}} {
 		t.Run(name, func(t *testing.T) {
 			f := largeFleet(t, 1000)

@@ -229,6 +229,9 @@ func TestTrafficLeavesBeforePodsDoAndTheGatewayIsWaitedFor(t *testing.T) {
 }
 
 func TestTrafficCanBeLeftAtAnyMoment(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes long")
+	}
 	for _, change := range []string{"abort", "revert", "third"} {
 		for passes := 1; ; passes++ {
 			f := newFixture(t, 3)

@@ -14,6 +14,9 @@ import (
 // TestFaultSweep runs each scenario once for every fault at every call. The
 // fixture checks the invariants after every change.
 func TestFaultSweep(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes long")
+	}
 	for name, scenario := range map[string]func(*testing.T, *sim.World){
 		"release": func(t *testing.T, w *sim.World) {
 			f := fixtureOn(t, w, 2, 1)

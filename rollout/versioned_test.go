@@ -198,6 +198,9 @@ func bulk(mebibytes int, seed uint64) (objects []string) {
 }
 
 func TestALargeRevisionIsStoredInPartsAndCanBeGoneBackTo(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes long")
+	}
 	p := newProduct(t, 1)
 	p.with(bulk(2, 1)...)
 	if _, err := p.Pass(t.Context()); !backend.IsTerminal(err) {

@@ -33,6 +33,9 @@ func newLargeFixture(t *testing.T, w *sim.World, size int) *fixture {
 func newSplitFixture(t *testing.T, w *sim.World) *fixture { return newLargeFixture(t, w, 3000) }
 
 func TestAWholeChartMayFillManySecrets(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes long")
+	}
 	const size = 16<<20 - 1000
 	f := newLargeFixture(t, sim.New(), size)
 	f.owner.Name = strings.Repeat("a.", 126) + "a"

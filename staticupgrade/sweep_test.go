@@ -7,6 +7,9 @@ import (
 )
 
 func TestFaultSweep(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes long")
+	}
 	for name, scenario := range map[string]func(*fixture){
 		"upgrade": func(f *fixture) {
 			f.release("proxy:2")

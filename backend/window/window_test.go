@@ -47,6 +47,9 @@ func isOpen(s *window.Spec, local time.Time) bool {
 }
 
 func TestOpensAgreesWithAnOracleOverClockChanges(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes long")
+	}
 	// Among these, clocks change at midnight, by half an hour, and by a whole day.
 	changes := [][2]string{
 		{"Europe/Paris", "2026-03-29"}, {"Europe/Paris", "2026-10-25"}, {"America/New_York", "2026-11-01"}, {"America/Santiago", "2025-09-07"},

@@ -62,6 +62,9 @@ func newWebApplication(name string, step rollout.Step) *v1alpha1.Application {
 
 // It sweeps a delivery, a release in one step, and a deletion.
 func TestFaultSweepOfTheWholeManager(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes long")
+	}
 	test := wholeManager(t)
 	// A cluster that cannot be read is in the status, so a fault may cost a decision.
 	// An attempt's ID has the number of the decision that started it.

@@ -16,8 +16,12 @@ import (
 var duration = flag.Duration("histories", 0, "how long to run new random histories for")
 
 // Check runs count histories from a fixed seed, unless -rapid.seed names another.
+// With -short, it runs one.
 // It sets rapid's flags meanwhile, so its test must not be parallel.
 func Check(t *testing.T, count int, history func(*rapid.T)) {
+	if testing.Short() {
+		count = 1
+	}
 	setFlag(t, "rapid.checks", strconv.Itoa(count))
 	setFlag(t, "rapid.nofailfile", "true")
 	if *duration == 0 {

@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/yaml"
 
+	"github.com/kubeconvoy/convoy/backend/workload"
 	"github.com/kubeconvoy/convoy/rollout"
 	"github.com/kubeconvoy/convoy/rollout/analysis"
 )
@@ -171,4 +172,12 @@ func TestPrometheusQuotesNamesAndTakesOneSeries(t *testing.T) {
 	if want := `f(x{c="e\"} or $pods", pod=~"a\\.b|c", pod!~"a^"}[60s], "$1")`; asked != want {
 		t.Errorf("the query is %s, want %s", asked, want)
 	}
+}
+
+// Jobs, CronJobs and custom kinds have no pods that an analysis measures.
+func TestAHealthyFleetWithNoPodsToMeasureSaysSoAndRunsOutOfTime(t *testing.T) {
+	w := begin(t, `{provider: p, maxWaitSeconds: 120, threshold: {query: q, max: 0.5}}`)
+	w.req.Pods, w.req.Status.Health = nil, workload.Healthy
+	w.expect(rollout.Wait, "updates no pod of a Deployment")
+	w.expect(rollout.Fail, "no verdict for 2m0s")
 }

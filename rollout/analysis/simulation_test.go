@@ -100,6 +100,9 @@ func (w traffic) release(t *testing.T, seed uint64) (aborted, plainAborted bool)
 
 // TestSimulatedReleases prints the table in docs/analysis.md, with -v -releases 2000.
 func TestSimulatedReleases(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes long")
+	}
 	for _, row := range []struct {
 		name string
 		traffic

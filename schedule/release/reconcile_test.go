@@ -279,6 +279,9 @@ func (f *fixture) installUnswept() {
 
 // Whatever fails in an upgrade or a deletion, each hook runs once and in time, and nothing is left.
 func TestFaultSweep(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes long")
+	}
 	sim.Sweep(t, func(t *testing.T, w *sim.World) {
 		f := newFixture(t, w, workload("Deployment", "web", "replicas: 1")+worker+migrate+drain, "eu")
 		log := f.logPods("eu")

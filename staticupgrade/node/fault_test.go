@@ -21,6 +21,9 @@ func takesSpace(op string) bool { return op == "mkdir" || op == "write" }
 // TestFaultSweep strikes at each file operation of a run, and then reruns it with the
 // same hash and with a newer one.
 func TestFaultSweep(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes long")
+	}
 	// A fault gets the number of operations since it struck.
 	faults := map[string]func(since int, op string) error{
 		"kill": func(int, string) error { return errKilled },
