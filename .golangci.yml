@@ -112,6 +112,7 @@ linters:
             - "${base-path}/{schedule,pool,clusterops,staticupgrade}/*.go"
             - "${base-path}/internal/**"
             - "!${base-path}/internal/scale/**" # A program, which drives the example operator.
+            - "!${base-path}/internal/kruisetest/**" # A part of the simulated clusters, for tests.
             - "!$test"
           allow:
             - github.com/kubeconvoy/convoy/backend$

@@ -58,7 +58,15 @@ spec:
   retries: 1
   inputTimeoutSeconds: 10
   refuseIfBusy: true
-  runKey: once`,
+  runKey: once`, `
+spec:
+  cluster: prod
+  image: tools
+  action: {command: kubeadm}
+  runKey: once
+  try: 1
+  after: [earlier]
+  window: {timeZone: Europe/Paris, weekly: [{days: [Wed, Thu], start: "22:00", end: "06:00"}], freezes: [{from: "2025-02-01", to: "2025-02-02T12:00"}]}`,
 }
 
 func FuzzSpec(f *testing.F) {

@@ -46,6 +46,9 @@ var specSeeds = []string{
   poolLabel: example.com/pool
   revisionHistoryLimit: 1
   adopt: true
+  approveRestore: true
+  drift: {reportOnly: true, ignore: [{kind: Deployment, jsonPointers: [/spec/minReadySeconds]}]}
+  windows: [{pools: [a], timeZone: Europe/Paris, weekly: [{days: [Wed, Thu], start: "22:00", end: "06:00"}], freezes: [{from: "2025-02-01", to: "2025-02-02T12:00"}]}]
   deletionPolicy: Orphan
   pools: [{name: a, patches: [{patch: {spec: {replicas: 1, template: {spec: {containers: [{name: web, image: "web:{{pool}}"}]}}}}}]}]
   fromNodes:

@@ -54,7 +54,7 @@ func (r *Reconciler) SpecAt(ctx context.Context, req Request, revision string) (
 	for _, v := range kept.Versioned {
 		spec.Versioned = append(spec.Versioned, OverrideTarget{Kind: v.Kind, Name: v.Name})
 	}
-	if errs := append(e.errs, spec.Validate(specPath)...); len(errs) > 0 {
+	if errs := slices.Concat(e.errs, spec.Validate(specPath)); len(errs) > 0 {
 		return Spec{}, &backend.InvalidError{Errors: errs}
 	}
 	return spec, nil

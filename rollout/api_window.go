@@ -37,7 +37,7 @@ func (w Windows) Validate(path *field.Path) field.ErrorList {
 	}
 	for i := range w {
 		errs = append(errs, w[i].Clusters.Validate(path.Index(i).Child("clusters"))...)
-		errs = append(errs, w[i].Spec.Validate(path.Index(i))...)
+		errs = append(errs, w[i].Validate(path.Index(i))...)
 	}
 	return errs
 }

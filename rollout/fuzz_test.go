@@ -82,6 +82,33 @@ edit: {stableRevision: gone, attempt: {id: a, revision: gone}}`,
 spec:
   workload: {apiVersion: batch/v1, kind: Job, metadata: {name: web}, spec: {completions: 4, parallelism: 2, template: {spec: {restartPolicy: Never, containers: [{name: web, image: "web:1"}]}}}}
 edit: {jobs: [{abandoned: 1}], clusters: [{jobs: [{parallelism: 1, completions: 1, outcome: Failed}]}, {name: gone, stage: Removing}]}`,
+	fuzzedClusters + `
+spec:
+  workload: ` + fuzzedDeployment + `
+  workloads:
+  - sizing: Fixed
+    manifest: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db, annotations: {kubeconvoy.dev/order: "-1"}}, spec: {replicas: 1, selector: {matchLabels: {app: db}},
+      template: {metadata: {labels: {app: db}}, spec: {containers: [{name: db, image: "db:1", envFrom: [{configMapRef: {name: web}}, {secretRef: {name: web}}]}]}}}}
+  objects:
+  - {apiVersion: v1, kind: ConfigMap, metadata: {name: web}, data: {a: b}}
+  - {apiVersion: v1, kind: Secret, metadata: {name: web}, stringData: {a: b}}
+  versioned: [{kind: ConfigMap, name: web}, {kind: Secret, name: web}]
+  hooks:
+  - {events: [BeforeUpgrade, OnAbort, BeforeDelete], scope: Fleet, deleteWhen: [Succeeded], objects: [{apiVersion: v1, kind: ConfigMap, metadata: {name: hook}}],
+    job: {apiVersion: batch/v1, kind: Job, metadata: {name: migrate}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: job, image: "job:1"}]}}}}}
+  drift: {reportOnly: false, ignore: [{kind: ConfigMap, name: web, jsonPointers: [/data/a]}]}
+  approveRestore: true
+  steps: [{replicas: 50%}]
+edit: {restoreApproval: a, hooks: [{event: BeforeUpgrade, hash: a, cluster: us, next: 1, outcome: Failed}],
+  clusters: [{surplus: 1, workloads: [{kind: StatefulSet, name: db, sizing: Share, replicas: 2, canary: 1, promoted: true}]}, {hooks: [{event: AfterInstall, hash: a, uid: a}]}]}`,
+	fuzzedClusters + `
+spec:
+  workload: ` + fuzzedDeployment + `
+  windows: [{clusters: {names: [eu]}, timeZone: Europe/Paris, weekly: [{days: [Wed, Thu], start: "22:00", end: "06:00"}], freezes: [{from: "2025-02-01", to: "2025-02-02T12:00"}]}]
+  fastUndoRevisions: 1
+  steps: [{replicas: 1, maxUnavailable: 1, approval: true, checks: [{name: errors, gate: ok, args: {a: 1}}]}]
+edit: {attempt: {skipsSteps: true}, checks: [{name: errors, hash: a, state: a, passed: true, nextTime: "2025-01-01T00:05:00Z"}],
+  history: [{id: a, revision: gone, ending: Completed, startTime: "2025-01-01T00:00:00Z", approvals: [{step: 1, by: a, all: true}]}]}`,
 }
 
 // manyPods matches a number that would keep the simulator busy, as a count of pods.
@@ -112,9 +139,11 @@ func FuzzSpec(f *testing.F) {
 			}
 			return
 		}
-		checkPreviews(t, previews, in.Clusters)
+		if in.Spec.Workload.Raw != nil {
+			checkPreviews(t, previews, in.Clusters)
+		}
 
-		runPods := !manyPods.Match(fuzzing.JSON(t, []any{in.Spec.Workload, in.Spec.Objects, in.Spec.Overrides, in.Clusters, in.Edit}))
+		runPods := !manyPods.Match(fuzzing.JSON(t, []any{in.Spec.Workload, in.Spec.Workloads, in.Spec.Hooks, in.Spec.Objects, in.Spec.Overrides, in.Clusters, in.Edit}))
 		passes := func(n int, pass func(context.Context, rollout.Request) (backend.Result[rollout.Status], error)) {
 			for range n {
 				before := fuzzing.JSON(t, req)
@@ -140,10 +169,14 @@ func FuzzSpec(f *testing.F) {
 	})
 }
 
-// checkPreviews fails if a step gives a cluster more pods of one revision than its share.
+// checkPreviews fails if a step gives a cluster more pods of one revision than its share,
+// of the main workload.
 func checkPreviews(t *testing.T, previews []rollout.StepPreview, clusters []rollout.Cluster) {
 	t.Helper()
 	for step, preview := range previews {
+		if len(preview.Workloads) > 0 {
+			preview.Clusters = preview.Workloads[0].Clusters
+		}
 		for i, c := range preview.Clusters {
 			if c.Name != clusters[i].Name || min(c.Updated, c.Stable, c.Weight) < 0 || max(c.Updated, c.Stable) > clusters[i].Replicas || c.Weight > 100 {
 				t.Errorf("step %d gives %+v to %+v", step+1, c, clusters[i])

@@ -79,6 +79,24 @@ status:
   identities: [first]
   rebalanced: a
   installation: {clusters: [c1, c2], chart: {name: web}, pin: {version: 1.0.0}, secret: web-old, digest: "sha256:00"}`,
+	`
+clusters:
+- {name: c1, region: eu, status: {health: Unreachable, since: "2024-12-31T23:00:00Z", message: a}}
+- {name: c2, region: eu, room: 4, full: true, status: {health: Healthy, since: "2024-12-31T23:00:00Z"}}
+- {name: c3, region: eu, room: 9, taints: [{key: maintenance, effect: NoExecute, timeAdded: "2024-12-31T23:59:00Z"}]}
+manifests:
+- {apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replicas: 3}}
+spec:
+  placement:
+    regions: [{name: eu, clusters: 2, minClusters: 1}]
+    failover: {afterSeconds: 60, returnAfterSeconds: 60, maxDownPercent: 50}
+    tolerations: [{key: maintenance, operator: Exists, effect: NoExecute, tolerationSeconds: 300}]
+  chart: {name: web}
+  replicas: {total: 6, byRoom: true, overflow: {afterSeconds: 1, forSeconds: 60}}
+status:
+  installation: {clusters: [c1, c2], chart: {name: web}}
+  records: [{name: c1, failedOver: true, replacement: c3}, {name: c2, fullUntil: "2025-01-01T00:01:00Z", taintedSince: "2024-12-31T23:00:00Z"}]
+  moves: [{reason: FailedOver, message: a, time: "2024-12-31T23:01:00Z"}]`,
 }
 
 func FuzzSpec(f *testing.F) {

@@ -70,7 +70,7 @@ func reportMove(res *backend.Result[Status], req Request, explanations []Explana
 	}
 	move.Time = metav1.NewTime(now.Truncate(time.Second))
 	moves := res.Status.Moves
-	res.Status.Moves = append(moves[max(0, len(moves)-movesKept+1):], move)
+	res.Status.Moves = slices.Concat(moves[max(0, len(moves)-movesKept+1):], []Move{move})
 	res.Events = append(res.Events, backend.Event{Reason: move.Reason, Message: move.Message})
 }
 

@@ -40,6 +40,8 @@ spec:
   nodeSelector: {matchLabels: {role: edge}, matchExpressions: [{key: role, operator: NotIn, values: [core]}]}
   paused: false
   adopt: true
+  approveRestore: true
+  windows: [{nodes: {matchLabels: {role: edge}}, timeZone: Europe/Paris, weekly: [{days: [Wed, Thu], start: "22:00", end: "06:00"}], freezes: [{from: "2025-02-01", to: "2025-02-02T12:00"}]}]
   template:
     apiVersion: v1
     kind: Pod
@@ -64,7 +66,7 @@ stored:
   podName: proxy
   podNamespace: default
   manifest: proxy.yaml
-  nodes: [{name: n1, phase: Failed, attempt: a, reason: RolledBack}, {name: n2, phase: Upgrading, attempt: b, startTime: "2025-01-01T00:00:00Z"}]`,
+  nodes: [{name: n1, phase: Failed, attempt: a, reason: RolledBack}, {name: n2, phase: Upgrading, attempt: b, restarts: 1, startTime: "2025-01-01T00:00:00Z"}]`,
 	// Found by fuzzing: a node that was given twice got two rows, and no plan was the last.
 	strings.Replace(fuzzedCluster, "name: n1", "name: n2", 1) + `
 spec: {manifest: proxy.yaml, template: {spec: {containers: [{name: proxy, image: "proxy:2"}]}}}

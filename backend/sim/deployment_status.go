@@ -135,7 +135,7 @@ func (s *deploymentSync) writeStatus() {
 			d.ManagedFields = append(d.ManagedFields, metav1.ManagedFieldsEntry{
 				Manager: controllerManager, Operation: metav1.ManagedFieldsOperationUpdate, Subresource: "status",
 				APIVersion: d.APIVersion, Time: new(s.api.timestamp()),
-				FieldsType: "FieldsV1", FieldsV1: &metav1.FieldsV1{Raw: []byte(controllerFields)}, //nolint:staticcheck // Its successor needs k8s.io v0.36.
+				FieldsType: "FieldsV1", FieldsV1: &metav1.FieldsV1{Raw: []byte(controllerFields)},
 			})
 		}
 		if revision != "" {

@@ -77,7 +77,7 @@ func (w traffic) release(t *testing.T, seed uint64) (aborted, plainAborted bool)
 	}
 
 	var sum events
-	for look := 0; look <= 60; look++ {
+	for look := range 61 {
 		now = w.look(r)
 		if !aborted {
 			result, err := gate.Check(t.Context(), req)
