@@ -32,13 +32,19 @@ func describe(plan planResult, req Request, wantedRevision string, now time.Time
 	if status.RestoreApproval != "" && plan.waitsFor.cause != causeRestoreApproval {
 		state.Message += "; the status was restored or lost, so any change also needs approval " + status.RestoreApproval
 	}
+	if silent := plan.waitsFor.silent; len(silent) > 0 && plan.waitsFor.cause == causeWindow {
+		state.Message += "; these do not answer: " + clip.List(silent[:min(len(silent), troublesNamed)], len(silent), ", ")
+	}
+	if cluster := plan.waitsFor.lostHook; cluster != "" {
+		state.Message += "; a fleet hook may still be running in " + cluster + ", so no other starts until that cluster answers or is declared gone"
+	}
 	if down := plan.waitsFor.writtenOff; len(down) > 0 {
 		state.Message += "; these failed over, and are cleaned up when they answer: " + clip.List(down[:min(len(down), troublesNamed)], len(down), ", ")
 	}
 	if pruning := plan.waitsFor.pruning; pruning.cluster != "" {
 		state.Message += "; in " + pruning.cluster + ", pruning goes on: " + pruning.message
 	}
-	if hook := plan.waitsFor.hook; hook.cluster != "" {
+	if hook := plan.waitsFor.hook; hook.cluster != "" && !strings.Contains(state.Message, hook.cluster+": "+hook.message) {
 		state.Message += "; in " + hook.cluster + ", " + hook.message
 	}
 	status.setState(state, req.Owner, now)

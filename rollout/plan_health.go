@@ -139,6 +139,8 @@ func (p *planner) troubles(fine func(observed) bool) troubles {
 
 func (c observed) isAtTarget() bool { return c.standing == atTarget }
 
+func (c observed) isSilent() bool { return !c.answered() && c.standing != gone }
+
 func (p *planner) hasFailedOver(row *ClusterStatus) bool {
 	return row.leaves() && slices.Contains(p.req.FailedOver, row.Name)
 }

@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -36,6 +37,10 @@ type wait struct {
 	undrainable []string
 	// writtenOff has the clusters that failed over, and are yet to be cleaned up.
 	writtenOff []string
+	// silent has the other clusters that do not answer, and are not gone.
+	silent []string
+	// lostHook is a cluster that does not answer, and was running a fleet hook.
+	lostHook string
 }
 
 // cause is the one thing that the conditions tell. Where several hold, it is the
@@ -83,6 +88,12 @@ func (p *planner) assess(outdated bool) planResult {
 		w.drifts = append(w.drifts, c.drifts...)
 		if p.isWrittenOff(&row) {
 			w.writtenOff = append(w.writtenOff, row.Name)
+		} else if c.isSilent() {
+			w.silent = append(w.silent, row.Name)
+		}
+		runsHere := func(run HookRun) bool { return run.running() && run.Cluster == row.Name }
+		if c.isSilent() && slices.ContainsFunc(p.status.Hooks, runsHere) {
+			w.lostHook = row.Name
 		}
 		if w.hook.cluster == "" && c.hookNote != "" {
 			w.hook = trouble{cluster: row.Name, message: clip.To(c.hookNote, maxMessageBytes)}

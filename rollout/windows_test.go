@@ -115,3 +115,13 @@ func TestHooksAfterThePodsLetNoDeadlineRunWhileAClusterWaits(t *testing.T) {
 		p.wantStable()
 	}
 }
+
+func TestAWindowDoesNotHideAnOutage(t *testing.T) {
+	f := newFixture(t, 2, 2)
+	f.settle()
+	f.freeze(time.Hour, "eu", "us")
+	f.release("web:2")
+	f.World.Member("eu").SetUnreachable(true)
+	f.runFor(time.Minute)
+	f.wantMessage("us waits for its window", "these do not answer: eu")
+}

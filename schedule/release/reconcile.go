@@ -3,6 +3,7 @@ package release
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -49,8 +50,20 @@ func (r *Reconciler) Reconcile(ctx context.Context, req Request) (backend.Result
 		status.Rollout = include(ctx, &res, rolled, err)
 		parts["rollout"] = conditions.GetState(status.Rollout.Conditions, req.Owner.Generation)
 	}
-	r.setState(status, conditions.Summarize(parts), req.Owner)
+	r.setState(status, summarize(parts), req.Owner)
 	return res, nil
+}
+
+// summarize leaves out the count with which a summary starts. Beside clusters and pods,
+// "1 of 2 ready" would be read as being about those, and not about the two halves.
+func summarize(parts map[string]conditions.State) conditions.State {
+	state := conditions.Summarize(parts)
+	if state.Phase == conditions.Settled {
+		state.Message = parts["rollout"].Message
+	} else {
+		_, state.Message, _ = strings.Cut(state.Message, "; ")
+	}
+	return state
 }
 
 func (r *Reconciler) rollOut(ctx context.Context, req Request) (backend.Result[rollout.Status], error) {
