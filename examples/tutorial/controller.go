@@ -21,6 +21,7 @@ func addController(mgr ctrl.Manager, fleet backend.Fleet) error {
 	rollouts := &rollout.Reconciler{Hub: hub, Fleet: fleet}
 	return ctrl.NewControllerManagedBy(mgr).For(&WebApp{}).Complete(&controllerruntime.Reconciler[*WebApp, rollout.Status]{
 		Client:    mgr.GetClient(),
+		Recorder:  mgr.GetEventRecorder("webapp"),
 		Finalizer: "tutorial.example.com/rollout",
 		Status:    func(app *WebApp) *rollout.Status { return &app.Status },
 		Sync: func(ctx context.Context, app *WebApp, owner backend.Owner) (backend.Result[rollout.Status], error) {

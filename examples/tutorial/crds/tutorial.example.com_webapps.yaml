@@ -14,7 +14,14 @@ spec:
     singular: webapp
   scope: Namespaced
   versions:
-  - name: v1
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: State
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      type: string
+    name: v1
     schema:
       openAPIV3Schema:
         description: WebApp is one image that runs in several clusters.
