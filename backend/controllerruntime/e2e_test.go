@@ -64,7 +64,7 @@ func TestRealServer(t *testing.T) {
 		}
 	})
 
-	t.Run("Reconciler", func(t *testing.T) { testReconciler(t, mgr) })
+	t.Run("Reconciler", func(t *testing.T) { testReconciler(t, mgr, bed.Plane("hub")) })
 
 	t.Run("WatcherConformance", func(t *testing.T) {
 		c, err := (&controllerruntime.Watcher{}).Connect(t.Context(), "hub", bed.Plane("hub").Config())
@@ -76,7 +76,7 @@ func TestRealServer(t *testing.T) {
 
 // Status writes trigger no pass here, so only requeues carry the count upwards,
 // each of them racing the cache.
-func testReconciler(t *testing.T, mgr manager.Manager) {
+func testReconciler(t *testing.T, mgr manager.Manager, hub *testbed.Plane) {
 	const steps = 20
 	clusters := []string{"eu", "us"}
 	r := newReconciler(mgr.GetClient())
@@ -116,6 +116,12 @@ func testReconciler(t *testing.T, mgr manager.Manager) {
 
 	// A cache that still has the object must not make its absence an error.
 	stale := newReconciler(staleClient{Client: mgr.GetClient(), app: app})
+	old, err := hub.Before("1.32")
+	must(t, err)
+	if old { // Such a server answers the write with a conflict, so the pass is repeated.
+		wantResult(t, stale, 100*time.Millisecond)
+		return
+	}
 	wantResult(t, stale, 0)
 }
 

@@ -82,6 +82,9 @@ func (s *side) state() []string {
 			if uncompared.MatchString(path) || value == batchv1.JobTrackingFinalizer {
 				return
 			}
+			if s.noPodGeneration && path == "Pod.metadata.generation" {
+				return
+			}
 			line := hashes.Replace(fmt.Sprintf("%s %s = %v", name, path, value))
 			for pattern, placeholder := range placeholders {
 				line = pattern.ReplaceAllString(line, placeholder)

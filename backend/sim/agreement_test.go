@@ -77,6 +77,8 @@ type side struct {
 	clientset kubernetes.Interface
 	namespace string
 	bounds    boundsRecorder
+	// noPodGeneration leaves out a field that pods have only since Kubernetes 1.33.
+	noPodGeneration bool
 }
 
 // TestAgreesWithARealControlPlane runs each script on both, and after every step
@@ -94,12 +96,17 @@ func TestAgreesWithARealControlPlane(t *testing.T) {
 			t.Error(err)
 		}
 	})
+	old, err := bed.Plane("real").Before("1.33")
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, script := range scripts() {
 		t.Run(script.name, func(t *testing.T) {
 			t.Parallel()
 			world := sim.New()
 			world.CrashImage(crashingImage)
 			simulated, genuine := newSimSide(t, world, script.name), newRealSide(t, bed.Plane("real"), script.name)
+			simulated.noPodGeneration = old
 			for _, step := range script.steps {
 				answers := simulated.perform(step)
 				world.Advance(cmp.Or(step.simTime, 2*time.Minute))

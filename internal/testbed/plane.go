@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/version"
+	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 )
 
@@ -28,6 +30,23 @@ type Plane struct {
 	apiServer         *Process
 	controllerManager *Process
 	kubelet           *kubelet
+}
+
+// Before reports whether the API server is older than a version, such as "1.33".
+func (p *Plane) Before(minor string) (bool, error) {
+	client, err := discovery.NewDiscoveryClientForConfig(p.Config())
+	if err != nil {
+		return false, err
+	}
+	info, err := client.ServerVersion()
+	if err != nil {
+		return false, err
+	}
+	running, err := version.ParseMajorMinor(info.Major + "." + info.Minor)
+	if err != nil {
+		return false, err
+	}
+	return running.LessThan(version.MustParseMajorMinor(minor)), nil
 }
 
 // Config returns a new configuration for an administrator, with no rate limit.

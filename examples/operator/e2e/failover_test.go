@@ -66,6 +66,11 @@ const clusterInventory = "sigs.k8s.io/cluster-inventory-api@v0.2.0"
 
 func TestClusterProfilesGiveCandidatesHealthAndCredentials(t *testing.T) {
 	t.Parallel()
+	old, err := hub.Before("1.32")
+	must(t, err)
+	if old {
+		t.Skip("the ClusterProfile CRD has a rule that this Kubernetes cannot compile")
+	}
 	crd, err := testbed.ModuleFile(t.Context(), clusterInventory, "config/crd/bases/multicluster.x-k8s.io_clusterprofiles.yaml")
 	must(t, err)
 	for _, args := range [][]string{{"apply", "--filename=" + crd}, {"wait", "--for=condition=Established", "--filename=" + crd}} {

@@ -97,7 +97,8 @@ func (s *operationScenario) create(name, behaviour string) {
 	must(s.t, hub.Create(s.t.Context(), &v1alpha1.ClusterOperation{
 		ObjectMeta: s.named(name),
 		Spec: v1alpha1.ClusterOperationSpec{
-			Spec:   clusterops.Spec{Cluster: "lab", Image: behaviour + ":" + name, Action: clusterops.Step{Playbook: "cluster.yml"}},
+			// An operation waits for the pods of its cluster in any namespace, so scenarios must not share one.
+			Spec:   clusterops.Spec{Cluster: s.namespace, Image: behaviour + ":" + name, Action: clusterops.Step{Playbook: "cluster.yml"}},
 			Inputs: clusterops.Inputs{Inventory: &clusterops.Source{ConfigMap: "inventory"}},
 		},
 	}))
