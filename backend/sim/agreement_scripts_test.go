@@ -132,7 +132,7 @@ func jobScripts() []script {
 			do("immutable", refused(edit(job, "completions: 6")), refused(edit(job, "completionMode: Indexed")), refused(image(job, "app:2"))),
 			do("expire", edit(job, "ttlSecondsAfterFinished: 1")),
 			do("work queue", task(job, "app:1", "parallelism: 2")),
-			do("managed by another", task("Job/other", "app:1", "managedBy: example.com/queue"), refused(edit("Job/other", "managedBy: example.com/next"))),
+			do("managed by another", task("Job/other", "app:1", "managedBy: example.com/queue"), refused(edit("Job/other", "managedBy: example.com/next"))).since("1.32"),
 		}},
 		{"job-indexed", []step{
 			do("no completions", refused(task(job, "app:1", "completionMode: Indexed, parallelism: 2"))),

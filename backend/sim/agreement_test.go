@@ -48,6 +48,8 @@ type step struct {
 	simTime time.Duration
 	// withTerminating counts terminating pods among the most pods.
 	withTerminating bool
+	// needs is the first version of Kubernetes that has what the step uses, or "".
+	needs string
 }
 
 func do(name string, changes ...change) step { return step{name: name, changes: changes} }
@@ -64,6 +66,11 @@ func (s step) whileShuttingDown() step {
 
 func (s step) countingTerminating() step {
 	s.withTerminating = true
+	return s
+}
+
+func (s step) since(version string) step {
+	s.needs = version
 	return s
 }
 
@@ -96,9 +103,12 @@ func TestAgreesWithARealControlPlane(t *testing.T) {
 			t.Error(err)
 		}
 	})
-	old, err := bed.Plane("real").Before("1.33")
-	if err != nil {
-		t.Fatal(err)
+	before := func(t *testing.T, version string) bool {
+		older, err := bed.Plane("real").Before(version)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return older
 	}
 	for _, script := range scripts() {
 		t.Run(script.name, func(t *testing.T) {
@@ -106,8 +116,11 @@ func TestAgreesWithARealControlPlane(t *testing.T) {
 			world := sim.New()
 			world.CrashImage(crashingImage)
 			simulated, genuine := newSimSide(t, world, script.name), newRealSide(t, bed.Plane("real"), script.name)
-			simulated.noPodGeneration = old
+			simulated.noPodGeneration = before(t, "1.33")
 			for _, step := range script.steps {
+				if step.needs != "" && before(t, step.needs) {
+					t.Skipf("%s needs Kubernetes %s", step.name, step.needs)
+				}
 				answers := simulated.perform(step)
 				world.Advance(cmp.Or(step.simTime, 2*time.Minute))
 				simulated.compare(step, "answers", genuine.perform(step), answers)
