@@ -27,6 +27,26 @@ clusters: [{name: eu, replicas: 2, labels: {site: eu}}, {name: us, replicas: 1}]
 	fuzzedService    = `{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {selector: {app: web}, ports: [{port: 80}]}}`
 )
 
+const productSeed = fuzzedClusters + `
+spec:
+  workload: ` + fuzzedDeployment + `
+  workloads:
+  - sizing: Fixed
+    manifest: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db, annotations: {kubeconvoy.dev/order: "-1"}}, spec: {replicas: 1, selector: {matchLabels: {app: db}},
+      template: {metadata: {labels: {app: db}}, spec: {containers: [{name: db, image: "db:1", envFrom: [{configMapRef: {name: web}}, {secretRef: {name: web}}]}]}}}}
+  objects:
+  - {apiVersion: v1, kind: ConfigMap, metadata: {name: web}, data: {a: b}}
+  - {apiVersion: v1, kind: Secret, metadata: {name: web}, stringData: {a: b}}
+  versioned: [{kind: ConfigMap, name: web}, {kind: Secret, name: web}]
+  hooks:
+  - {events: [BeforeUpgrade, OnAbort, BeforeDelete], scope: Fleet, deleteWhen: [Succeeded], objects: [{apiVersion: v1, kind: ConfigMap, metadata: {name: hook}}],
+    job: {apiVersion: batch/v1, kind: Job, metadata: {name: migrate}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: job, image: "job:1"}]}}}}}
+  drift: {reportOnly: false, ignore: [{kind: ConfigMap, name: web, jsonPointers: [/data/a]}]}
+  approveRestore: true
+  steps: [{replicas: 50%}]
+edit: {restoreApproval: a, hooks: [{event: BeforeUpgrade, hash: a, cluster: us, next: 1, outcome: Failed}],
+  clusters: [{surplus: 1, workloads: [{kind: StatefulSet, name: db, sizing: Share, replicas: 2, canary: 1, promoted: true}]}, {hooks: [{event: AfterInstall, hash: a, uid: a}]}]}`
+
 var specSeeds = []string{
 	fuzzedClusters + `
 spec:
@@ -82,25 +102,7 @@ edit: {stableRevision: gone, attempt: {id: a, revision: gone}}`,
 spec:
   workload: {apiVersion: batch/v1, kind: Job, metadata: {name: web}, spec: {completions: 4, parallelism: 2, template: {spec: {restartPolicy: Never, containers: [{name: web, image: "web:1"}]}}}}
 edit: {jobs: [{abandoned: 1}], clusters: [{jobs: [{parallelism: 1, completions: 1, outcome: Failed}]}, {name: gone, stage: Removing}]}`,
-	fuzzedClusters + `
-spec:
-  workload: ` + fuzzedDeployment + `
-  workloads:
-  - sizing: Fixed
-    manifest: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db, annotations: {kubeconvoy.dev/order: "-1"}}, spec: {replicas: 1, selector: {matchLabels: {app: db}},
-      template: {metadata: {labels: {app: db}}, spec: {containers: [{name: db, image: "db:1", envFrom: [{configMapRef: {name: web}}, {secretRef: {name: web}}]}]}}}}
-  objects:
-  - {apiVersion: v1, kind: ConfigMap, metadata: {name: web}, data: {a: b}}
-  - {apiVersion: v1, kind: Secret, metadata: {name: web}, stringData: {a: b}}
-  versioned: [{kind: ConfigMap, name: web}, {kind: Secret, name: web}]
-  hooks:
-  - {events: [BeforeUpgrade, OnAbort, BeforeDelete], scope: Fleet, deleteWhen: [Succeeded], objects: [{apiVersion: v1, kind: ConfigMap, metadata: {name: hook}}],
-    job: {apiVersion: batch/v1, kind: Job, metadata: {name: migrate}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: job, image: "job:1"}]}}}}}
-  drift: {reportOnly: false, ignore: [{kind: ConfigMap, name: web, jsonPointers: [/data/a]}]}
-  approveRestore: true
-  steps: [{replicas: 50%}]
-edit: {restoreApproval: a, hooks: [{event: BeforeUpgrade, hash: a, cluster: us, next: 1, outcome: Failed}],
-  clusters: [{surplus: 1, workloads: [{kind: StatefulSet, name: db, sizing: Share, replicas: 2, canary: 1, promoted: true}]}, {hooks: [{event: AfterInstall, hash: a, uid: a}]}]}`,
+	productSeed,
 	fuzzedClusters + `
 spec:
   workload: ` + fuzzedDeployment + `
@@ -109,6 +111,8 @@ spec:
   steps: [{replicas: 1, maxUnavailable: 1, approval: true, checks: [{name: errors, gate: ok, args: {a: 1}}]}]
 edit: {attempt: {skipsSteps: true}, checks: [{name: errors, hash: a, state: a, passed: true, nextTime: "2025-01-01T00:05:00Z"}],
   history: [{id: a, revision: gone, ending: Completed, startTime: "2025-01-01T00:00:00Z", approvals: [{step: 1, by: a, all: true}]}]}`,
+	// Found by fuzzing: with two rows for one cluster, a hook's result had no run.
+	strings.Replace(productSeed, "{surplus: 1", "{name: us, surplus: 1", 1),
 }
 
 // manyPods matches a number that would keep the simulator busy, as a count of pods.

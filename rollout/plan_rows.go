@@ -13,6 +13,8 @@ import (
 // others leaving. It sorts the rows.
 func (s *Status) syncClusterRows(req Request) {
 	slices.SortFunc(s.Clusters, compareRows)
+	// Reports are by name, so a second row that an edit has left would get the first one's.
+	s.Clusters = slices.CompactFunc(s.Clusters, func(a, b ClusterStatus) bool { return a.Name == b.Name })
 	shares := make(map[string]int32, len(req.Clusters))
 	for _, c := range req.Clusters {
 		shares[c.Name] = c.Replicas

@@ -1,11 +1,13 @@
 package clientgo
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 
@@ -15,10 +17,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/client-go/rest"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	clientcmdv1 "k8s.io/client-go/tools/clientcmd/api/v1"
-	"sigs.k8s.io/yaml"
 
 	"github.com/kubeconvoy/convoy/backend"
 )
@@ -66,7 +68,7 @@ func ReadAccessProviders(path string) ([]AccessProvider, error) {
 	var file struct {
 		Providers []AccessProvider `json:"providers"`
 	}
-	if err := yaml.Unmarshal(data, &file); err != nil {
+	if err := yaml.NewYAMLOrJSONDecoder(bytes.NewReader(data), len(data)).Decode(&file); err != nil && !errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("reading the providers in %s: %w", path, err)
 	}
 	if len(file.Providers) == 0 {

@@ -76,7 +76,7 @@ func TestProfileIsDistrusted(t *testing.T) {
 func TestReadAccessProviders(t *testing.T) {
 	const good = `{"providers": [{"name": "token", "execConfig": {"apiVersion": "client.authentication.k8s.io/v1", "command": "login", "provideClusterInfo": true}}]}`
 	for text, want := range map[string]string{
-		good: "", "\ufeff" + good + "\r\n": "",
+		good: "", "\ufeff" + good + "\r\n": "", strings.Replace(good, "login", `\ud83d\udd11`, 1): "",
 		"": "lists no providers", `{"providers": [{"name": "token"}]}`: "providers[0] needs", good[:40]: "reading the providers",
 	} {
 		path := filepath.Join(t.TempDir(), "providers.json")
