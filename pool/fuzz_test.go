@@ -75,6 +75,10 @@ status:
   pools:
   - {name: a, workload: web-a, wanted: 2, hash: old, updating: true, growing: true, fullUntil: "2025-01-01T00:01:00Z"}
   - {name: gone, workload: web-gone, wanted: 1, derived: true, removing: false, missingSince: "2025-01-01T00:00:00Z"}`,
+	// Found by fuzzing: a preview waited for ever for a window.
+	fuzzedWorkload + `
+  pools: [{name: a}]
+  windows: [{timeZone: UTC, weekly: [{days: [Wed], start: "22:00", end: "23:00"}]}]`,
 	// Found by fuzzing: the workload had no name.
 	`spec: {pools: [{name: a}], workload: {apiVersion: apps/v1, kind: Deployment, metadata: 1,
 	  spec: {selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}}}}}`,

@@ -25,9 +25,10 @@ type PoolPreview struct {
 }
 
 // Preview returns the pools in the order of updating, for a new template in which
-// every pool becomes healthy, and takes as long as any other. It does no I/O, and
-// knows no more of what runs than [Next]. A pool that cannot be rendered, which a
-// [Reconciler] would report in its row, is here part of a [backend.InvalidError].
+// every pool becomes healthy, takes as long as any other, and waits for no window.
+// It does no I/O, and knows no more of what runs than [Next]. A pool that cannot be
+// rendered, which a [Reconciler] would report in its row, is here part of a
+// [backend.InvalidError].
 func (s *Set) Preview(nodes []corev1.Node) ([]PoolPreview, error) {
 	targets, err := Next(s.Spec, nodes)
 	if err != nil {
@@ -38,6 +39,7 @@ func (s *Set) Preview(nodes []corev1.Node) ([]PoolPreview, error) {
 		return nil, err
 	}
 	p := &planner{req: Request{Spec: s.Spec}}
+	p.req.Spec.Windows = nil // A preview has no time, so a closed window would never open.
 	previews := make([]PoolPreview, len(targets))
 	var errs field.ErrorList
 	for i, target := range targets {
