@@ -111,6 +111,10 @@ spec:
   steps: [{replicas: 1, maxUnavailable: 1, approval: true, checks: [{name: errors, gate: ok, args: {a: 1}}]}]
 edit: {attempt: {skipsSteps: true}, checks: [{name: errors, hash: a, state: a, passed: true, nextTime: "2025-01-01T00:05:00Z"}],
   history: [{id: a, revision: gone, ending: Completed, startTime: "2025-01-01T00:00:00Z", approvals: [{step: 1, by: a, all: true}]}]}`,
+	// Found by fuzzing: a negative step was used as an index.
+	fuzzedClusters + `
+spec: {workload: ` + fuzzedDeployment + `, steps: [{replicas: 1, approval: true}]}
+edit: {attempt: {step: -1}, hooks: [{event: BeforeUpgrade, hash: a, next: -1}]}`,
 	// Found by fuzzing: with two rows for one cluster, a hook's result had no run.
 	strings.Replace(productSeed, "{surplus: 1", "{name: us, surplus: 1", 1),
 }

@@ -87,6 +87,9 @@ func (p *planner) decided() bool {
 // abort or a new spec never waits for a cluster.
 func planFromRequest(req Request, revs *revisions) (planResult, error) {
 	p := newPlanner(req, revs, planResult{status: req.Status}, findings{})
+	if a := p.status.Attempt; a != nil && a.Step < 0 { // Only an edit gives that, and it is used as an index.
+		a.Step = 0
+	}
 	p.status.syncClusterRows(req)
 	p.keepReplacedPods()
 	p.forgetUndoneInstalls()
