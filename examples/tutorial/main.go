@@ -4,9 +4,10 @@ package main
 import (
 	"flag"
 	"log"
+	"log/slog"
 
+	"github.com/go-logr/logr"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 	"sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/kubeconvoy/convoy/backend/clientgo"
@@ -15,7 +16,7 @@ import (
 func main() {
 	members := flag.String("members", "members.yaml", "a kubeconfig with one context for each cluster")
 	flag.Parse()
-	ctrl.SetLogger(zap.New())
+	ctrl.SetLogger(logr.FromSlogHandler(slog.Default().Handler()))
 	if err := run(*members); err != nil {
 		log.Fatal(err)
 	}
