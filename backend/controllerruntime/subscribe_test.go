@@ -61,11 +61,15 @@ func (s *subscriber) connect(cfg *rest.Config) {
 
 func (s *subscriber) subscribe() (watching bool) { return s.notifier.Subscribe(s.Subscription) }
 
-// open starts the watch, and leaves the owner subscribed.
+// open starts the watch, and leaves the owner subscribed. The watch opens on a goroutine of
+// its own, which may be done before Subscribe returns. Only an owner that was told otherwise
+// is owed a wake.
 func (s *subscriber) open() {
 	s.t.Helper()
-	s.subscribe()
-	s.wantWoken("the watch opened", true)
+	watching := s.subscribe()
+	woken := s.woken()
+	wantEqual(s.t, "watching at once, or woken when the watch opened", watching || woken, true)
+	wantEqual(s.t, "watching", s.subscribe(), true)
 }
 
 // woken lets no time pass.
