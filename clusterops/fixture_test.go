@@ -3,6 +3,7 @@ package clusterops_test
 import (
 	"context"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -34,6 +35,8 @@ type fixture struct {
 	admin backend.ClusterClient
 	r     *clusterops.Reconciler
 	ops   []*op
+	// mu guards the operations' statuses while passes run at once.
+	mu sync.Mutex
 	// ran has the owners' UIDs in the order of their pods.
 	ran  []string
 	pods map[types.UID]bool
@@ -81,14 +84,22 @@ func (f *fixture) add(name string) *op {
 
 func (f *fixture) reconcile(ctx context.Context, o op, status clusterops.Status) (backend.Result[clusterops.Status], error) {
 	req := clusterops.Request{Owner: o.Owner, Spec: o.Spec, Status: status, Inputs: o.Inputs, Commands: clusterops.Commands{Cancel: o.Cancel}}
-	req.Predecessors = map[string]clusterops.Status{}
-	for _, other := range f.ops {
-		req.Predecessors[other.Owner.Name] = other.Status
-	}
+	req.Predecessors = f.statuses()
 	if o.Deleted {
 		return f.r.Finalize(ctx, req)
 	}
 	return f.r.Reconcile(ctx, req)
+}
+
+// statuses returns what is stored now, by the operations' names.
+func (f *fixture) statuses() map[string]clusterops.Status {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	statuses := map[string]clusterops.Status{}
+	for _, o := range f.ops {
+		statuses[o.Owner.Name] = o.Status
+	}
+	return statuses
 }
 
 // round gives each operation a pass, the youngest first, and lets a second go by.

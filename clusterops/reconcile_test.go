@@ -310,7 +310,6 @@ func TestTwoReconcilersRaceOverFiftyOperations(t *testing.T) {
 	for i := range 50 {
 		want = append(want, f.add(fmt.Sprintf("op%02d", i)).Owner.Name)
 	}
-	var mu sync.Mutex
 	versions := make([]int, len(f.ops))
 	for round := 0; slices.ContainsFunc(f.ops, func(o *op) bool { return !o.Status.Released }); round++ {
 		if round > 1000 {
@@ -320,9 +319,9 @@ func TestTwoReconcilersRaceOverFiftyOperations(t *testing.T) {
 		for range 2 {
 			processes.Go(func() {
 				for _, i := range rand.Perm(len(f.ops)) {
-					mu.Lock()
+					f.mu.Lock()
 					o, version := *f.ops[i], versions[i]
-					mu.Unlock()
+					f.mu.Unlock()
 					// The far end of the queue only needs to join it.
 					if o.Status.Phase == clusterops.Blocked && i > len(f.ran)+3 {
 						continue
@@ -331,11 +330,11 @@ func TestTwoReconcilersRaceOverFiftyOperations(t *testing.T) {
 					if err != nil {
 						t.Error(err)
 					}
-					mu.Lock()
+					f.mu.Lock()
 					if versions[i] == version {
 						f.ops[i].Status, versions[i] = res.Status, version+1
 					}
-					mu.Unlock()
+					f.mu.Unlock()
 				}
 			})
 		}

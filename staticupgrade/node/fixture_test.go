@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -82,6 +83,9 @@ type machine struct {
 	// before, unless nil, may fail each change to the disk.
 	before func(op, name string) error
 
+	// mu orders the reads of two workers. So does their lock file, but the race
+	// detector cannot see that.
+	mu      sync.Mutex
 	running string
 	started time.Time
 }
@@ -100,6 +104,8 @@ func (m *machine) Get(_ context.Context, key types.NamespacedName, into backend.
 	if key.String() != "kube-system/etcd-node1" || !opts.Live {
 		m.t.Errorf("got %s with %+v, want a live read of the mirror pod", key, opts)
 	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	if hash := m.live(); hash != m.running {
 		m.running, m.started = hash, time.Now()
 	}
