@@ -72,6 +72,13 @@ func (c *Cluster) SetReadLag(d time.Duration) {
 	c.api.store.notify()
 }
 
+// Compact forgets the changes that are at least age old on the world's clock, as an API
+// server does every few minutes. A watch or a paged list that has yet to pass them gets
+// 410 Gone, and must list again. The objects themselves stay.
+func (c *Cluster) Compact(age time.Duration) {
+	c.api.store.compact(c.world.clock.Now().Add(-age))
+}
+
 // SetPodCapacity lets at most n pods have a node, terminating ones included. Further
 // pods stay Pending and Unschedulable, and those that run already stay. A negative n,
 // the default, is no limit.

@@ -37,7 +37,7 @@ type change struct {
 	byClient      bool
 }
 
-// changesKept is how far back a store can be read or watched, at least.
+// changesKept is how far back a store can be read or watched, at least, unless it is compacted.
 const changesKept = 5000
 
 // store holds one cluster's objects, and the last changes that led to them. Stored
@@ -114,7 +114,25 @@ func (s *store) notifyLocked() {
 func (s *store) revisionAt(t time.Time) revision {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	return s.oldest + revision(sort.Search(len(s.history), func(i int) bool { return s.history[i].at.After(t) }))
+	return s.oldest + revision(s.changesUntil(t))
+}
+
+// changesUntil counts the kept changes that were made no later than t.
+func (s *store) changesUntil(t time.Time) int {
+	return sort.Search(len(s.history), func(i int) bool { return s.history[i].at.After(t) })
+}
+
+// compact forgets the changes that were made no later than t.
+func (s *store) compact(t time.Time) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.forget(s.changesUntil(t))
+}
+
+// forget drops the n oldest changes. The rest are copied, because watchers may still be
+// reading the old slice, and because that frees the dropped ones.
+func (s *store) forget(n int) {
+	s.history, s.oldest = slices.Clone(s.history[n:]), s.oldest+revision(n)
 }
 
 // revisionBefore returns the revision before the last change that matches.
@@ -170,7 +188,7 @@ func (s *store) commit(c change) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.history) == 2*changesKept {
-		s.history, s.oldest = slices.Clone(s.history[changesKept:]), s.oldest+changesKept
+		s.forget(changesKept)
 	}
 	s.history = append(s.history, c)
 	s.lastChange.Store(changesInAllStores.Add(1))

@@ -30,6 +30,9 @@ const (
 	// speedUp is how much faster the clusters' clocks run. A simulated pod takes seconds to
 	// start, which would hide the operator's part of a wait.
 	speedUp = 30
+	// historyKept bounds the clusters' memory. It is longer than the minute between bookmarks,
+	// so that a watch can always resume.
+	historyKept = 75 * time.Second
 )
 
 // A fleet is a hub and its members. One server has them all, each under a path of its own.
@@ -62,6 +65,7 @@ func serveFleet(ctx context.Context, size int) (*fleet, error) {
 		return nil, fmt.Errorf("installing the CRDs: %w", err)
 	}
 	go runControllers(ctx, worlds)
+	go runCompactor(ctx, worlds)
 
 	f.server = httptest.NewUnstartedServer(mux)
 	f.server.EnableHTTP2 = true
@@ -79,6 +83,14 @@ func runControllers(ctx context.Context, worlds []*sim.World) {
 		for _, w := range worlds {
 			w.Advance(speedUp * elapsed)
 			w.ResetCalls()
+		}
+	}
+}
+
+func runCompactor(ctx context.Context, worlds []*sim.World) {
+	for ; ctx.Err() == nil; time.Sleep(historyKept / 10) {
+		for _, w := range worlds {
+			w.Hub().Compact(speedUp * historyKept)
 		}
 	}
 }

@@ -131,6 +131,24 @@ func TestWhatIsNoLongerKeptIsGone(t *testing.T) {
 	})
 }
 
+func TestCompactingEndsOnlyTheWatchesThatAreBehind(t *testing.T) {
+	inBubble(t, func(t *testing.T, f *fixture) {
+		behind := f.create("a")
+		caughtUp := f.create("b")
+		f.world.Advance(time.Minute)
+		f.create("c")
+		open := f.watch(metav1.ListOptions{})
+		wantEvents(t, open, "ADDED a", "ADDED b", "ADDED c")
+
+		f.world.Hub().Compact(time.Minute)
+		f.create("d")
+		wantEvents(t, f.watch(metav1.ListOptions{ResourceVersion: behind}), "ERROR 410", "end")
+		wantEvents(t, f.watch(metav1.ListOptions{ResourceVersion: caughtUp}), "ADDED c", "ADDED d")
+		wantEvents(t, f.watch(metav1.ListOptions{}), "ADDED a", "ADDED b", "ADDED c", "ADDED d")
+		wantEvents(t, open, "ADDED d")
+	})
+}
+
 func TestAWatchEndsWithItsCRD(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		world := newWorldWithWidgets(t)
